@@ -1,0 +1,1 @@
+"""Other tools' learning stores, one module each. Pure."""

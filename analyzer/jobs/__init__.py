@@ -1,0 +1,1 @@
+"""What the commands do: each job joins the system layer to the pure ones."""

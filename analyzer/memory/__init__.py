@@ -1,0 +1,1 @@
+"""What the store admits, ranks and prunes, and which failures repeat. Pure."""

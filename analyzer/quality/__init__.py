@@ -1,0 +1,1 @@
+"""Rule candidates, their proof and their matching. Pure."""

@@ -1,0 +1,1 @@
+"""Results as markdown, terminal text and JSON. Pure."""

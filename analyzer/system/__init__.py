@@ -1,0 +1,1 @@
+"""Disk, git, clock and processes."""

@@ -1,0 +1,1 @@
+"""Section names, cue words, the hazard catalogue, secret shapes and JSON Schemas."""
