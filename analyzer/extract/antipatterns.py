@@ -1,0 +1,207 @@
+"""Failures, whether a section lists them or a log mentions them in passing."""
+
+import re
+from typing import NamedTuple
+
+from analyzer.extract.patterns import is_complaint
+from analyzer.extract.told import FIELD_CHARS, LOG_ROLES, Told, is_nothing
+from analyzer.model.findings import AntiPattern, Evidence
+from analyzer.model.vocabulary import Vocabulary
+from analyzer.parse.passages import quote
+from analyzer.parse.prose import (
+    capitalised,
+    mask,
+    sentences,
+    short_name,
+    split_once,
+    whole_sentences,
+)
+from analyzer.parse.statement import join_sentences
+
+_RECOUNTING_ROLES = (*LOG_ROLES, "decisions", "review")
+_LESSON = re.compile(r"\b[Ll]esson\b[^:.\"]{0,40}(?::| is| was)(?: that)? (.+)")
+_NAME_WORDS = 4
+
+
+class _Account(NamedTuple):
+    name: str
+    done: str
+    failure: str
+    cure: str
+
+
+def antipattern(told: Told, vocabulary: Vocabulary) -> AntiPattern | None:
+    if told.role == "failures" or (told.role == "patterns" and is_complaint(told, vocabulary)):
+        account = _listed(told, vocabulary)
+    elif told.role == "numbers" and (note := _counted_note(told, vocabulary)):
+        story, cure = _split_cure([note], vocabulary)
+        account = _Account(short_name(story[0]), "", join_sentences(*story), join_sentences(*cure))
+    elif _recounts_failure(told, vocabulary):
+        account = _recounted(told, vocabulary)
+    else:
+        return None
+    main = told.showing("failure", vocabulary)
+    caught = told.statement.field_items.get("caught")
+    return AntiPattern(
+        id=told.id("A"),
+        evidence=(main, quote(told.passage.path, caught)) if caught else (main,),
+        name=account.name,
+        what_was_done=_field(account.done),
+        failure_mode=_field(account.failure),
+        avoidance=_field(account.cure),
+        listed_in=told.passage.path if told.role == "failures" else None,
+    )
+
+
+def sighting(told: Told, vocabulary: Vocabulary) -> Evidence | None:
+    """A safety system's catch, or a count of blocks: support for an incident told elsewhere."""
+    if told.role == "safety" and _fired(told, vocabulary):
+        return told.passage.evidence
+    counted = told.role == "numbers" and _count(told) and vocabulary.has("setback", _metric(told))
+    return told.passage.evidence if counted else None
+
+
+def _field(text: str) -> str | None:
+    return whole_sentences(capitalised(text), FIELD_CHARS) or None
+
+
+def _fired(told: Told, vocabulary: Vocabulary) -> bool:
+    fields = told.statement.fields
+    idle = fields.get("times", "").startswith("0") or vocabulary.has("idle", told.statement.whole)
+    return (
+        told.passage.item.kind != "paragraph"
+        and not idle
+        and not is_nothing(fields.get("happened", "caught"), vocabulary)
+    )
+
+
+def _metric(told: Told) -> str:
+    return re.split(r"[|:]", told.passage.item.text, maxsplit=1)[0].strip("* ")
+
+
+def _count(told: Told) -> re.Match[str] | None:
+    return re.search(r"[|:][* ]*([1-9]\d*)\b[^(]{0,20}(?:\((.*)\))?", told.passage.item.text)
+
+
+def _counted_note(told: Told, vocabulary: Vocabulary) -> str | None:
+    """The story behind a count of rework cycles, trips or repeated blocks."""
+    count, metric = _count(told), _metric(told)
+    if not (count and count[2] and vocabulary.has("setback", metric)):
+        return None
+    return count[2] if int(count[1][:9]) > 1 or not vocabulary.has("block", metric) else None
+
+
+def _recounts_failure(told: Told, vocabulary: Vocabulary) -> bool:
+    text = told.statement.whole
+    if told.role == "breakers":
+        return vocabulary.says("tripped", text)
+    if told.role == "safety":
+        return _fired(told, vocabulary) and vocabulary.has("breaker", told.statement.title)
+    if told.role not in _RECOUNTING_ROLES or told.passage.item.checked is False:
+        return False
+    if vocabulary.opens("aside", text) or vocabulary.opens("next", text):
+        return False
+    # In a decision, brackets describe the subject; in a ledger they often hold the story.
+    return vocabulary.says("failure", mask(text) if told.role == "decisions" else text)
+
+
+def _listed(told: Told, vocabulary: Vocabulary) -> _Account:
+    title, body, fields, _ = told.statement
+    story = sentences(join_sentences(body, fields.get("happened")))
+    cure = [_labelled_cure(fields, vocabulary)]
+    if not cure[0]:
+        story, cure = _split_cure(story, vocabulary, after_title=bool(title))
+    name = short_name(title or next(iter(story), told.statement.whole))
+    if "failure" in fields:
+        done, failure = story, [fields["failure"]]
+    elif "happened" in fields:  # What was done comes first, and what came of it last.
+        done, failure = _split_story(story, vocabulary, default=len(story) - 1)
+        done, failure = (done, failure) if done else (story[:1], story[1:])
+    else:
+        done, failure = _split_story(story, vocabulary)
+    # Where the story is one sentence, the title is what says how it went wrong.
+    failure = failure or [title]
+    cost = fields.get("cost", "")
+    if cost and not is_nothing(cost, vocabulary) and not cost.startswith("0"):
+        failure = [*failure, f"Cost: {sentences(cost)[0]}"]
+    return _Account(name, join_sentences(*done), join_sentences(*failure), join_sentences(*cure))
+
+
+def _labelled_cure(fields: dict[str, str], vocabulary: Vocabulary) -> str:
+    afterword = fields.get("infrastructure", "")
+    lesson = _LESSON.search(afterword)
+    built = "" if is_nothing(afterword, vocabulary) else afterword
+    fix = fields.get("fix", "")
+    return join_sentences(
+        "" if is_nothing(fix, vocabulary) else fix,
+        fields.get("lesson") or (capitalised(sentences(lesson[1])[0]) if lesson else built),
+    )
+
+
+def _recounted(told: Told, vocabulary: Vocabulary) -> _Account:
+    title, body, fields, _ = told.statement
+    texts = (title, fields.get("decision"), body, fields.get("happened"), fields.get("failure"))
+    noted = (fields.get(key) for key in ("reason", "notes", "outcome"))
+    story = sentences(join_sentences(*texts, *noted)) or [told.statement.whole]
+    if vocabulary.says("failure", status := fields.get("status", "")):
+        story[0] = f"{story[0].rstrip('.')}: {status}."
+    story, cure = _split_cure(story, vocabulary)
+    done, failure = _split_story(story, vocabulary)
+    # In a log the entry often opens with the remedy, and its reason is the failure.
+    if done and not cure and vocabulary.says("repair", done[0]) and told.role == "decisions":
+        done, cure = done[1:], done[:1]
+    failure = failure or [told.statement.whole]
+    name = _failure_name(failure[0], story[0], vocabulary)
+    avoidance = _labelled_cure(fields, vocabulary) or join_sentences(*cure[:2])
+    # A log entry runs on about other things, so only the sentences next to the failure count.
+    done = [each for each in done[-2:] if not vocabulary.says("journal", each)]
+    return _Account(name, join_sentences(*done), join_sentences(*failure[:3]), avoidance)
+
+
+def _failure_name(failure: str, opening: str, vocabulary: Vocabulary) -> str:
+    """The fullest wording that fits, still tells the failure, and can stand alone."""
+    wordings = [failure]
+    for separator in (r"; |: |, (?:but|while) ", r" [—–] |, "):
+        rest = failure
+        while halves := split_once(rest, separator):
+            wordings.append(rest := halves[1])
+    for name in map(short_name, wordings):
+        stands = len(name.split()) >= _NAME_WORDS and not vocabulary.opens("pronoun", name)
+        if stands and vocabulary.says("failure", name):
+            return name
+    if vocabulary.opens("pronoun", failure) or len(failure.split()) < _NAME_WORDS:
+        failure = opening if opening == failure else f"{opening.rstrip('.')}: {failure}"
+    return short_name(failure)
+
+
+def _split_story(
+    story: list[str], vocabulary: Vocabulary, default: int = 0
+) -> tuple[list[str], list[str]]:
+    """What led up to the first sentence that reports a failure, and the rest."""
+    turns = (
+        at
+        for at, each in enumerate(story)
+        if vocabulary.says("failure", each) or (default and vocabulary.opens("turn", each))
+    )
+    turn = next(turns, default)
+    return story[:turn], story[turn:]
+
+
+def _split_cure(
+    story: list[str], vocabulary: Vocabulary, *, after_title: bool = False
+) -> tuple[list[str], list[str]]:
+    """Take out the sentences, or the last clause, that say how it was put right."""
+
+    def cures(text: str) -> bool:
+        mends = vocabulary.says("repair", text) or vocabulary.opens("advice", text)
+        return mends and not vocabulary.says("failure", text)
+
+    before, after = _split_story(story, vocabulary)
+    if after_title and not before and after and vocabulary.opens("advice", after[0]):
+        return [], after
+    told, cure = after[:1], []
+    if told and (halves := split_once(told[0], r"; | [—–] |, so ", 3)) and cures(halves[1]):
+        told, cure = [halves[0] + "."], [halves[1]]
+    for sentence in after[1:]:
+        (cure if cures(sentence) or vocabulary.opens("choice", sentence) else told).append(sentence)
+    return before + told, cure

@@ -1,0 +1,96 @@
+"""Everything that a campaign's sources and history say, as one set of findings."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from analyzer.extract import derived
+from analyzer.extract.incidents import merge_incidents
+from analyzer.model.findings import AntiPattern, Decision, Finding, Findings, fingerprint
+from analyzer.model.sources import Campaign, Event, Phase, Revert
+from analyzer.model.vocabulary import Vocabulary
+from analyzer.parse.prose import sentences
+from analyzer.parse.terms import overlap, terms
+
+F = TypeVar("F", bound=Finding)
+
+
+def campaign_failures(
+    campaign: Campaign, shown: Iterable[AntiPattern] = ()
+) -> tuple[AntiPattern, ...]:
+    """Its incidents: those that a section lists first, then those told in passing or shown."""
+    told = [failure for source in campaign.sources for failure in source.findings.antipatterns]
+    told.sort(key=lambda failure: not failure.listed_in)
+    for phase in campaign.main.phases:
+        for trouble in derived.troubled_phases([phase]):
+            at = next((at for at, each in enumerate(told) if _blames(each, phase)), None)
+            if at is None:
+                told.append(trouble)
+            elif phase.evidence not in told[at].evidence:
+                told[at] = replace(told[at], evidence=(*told[at].evidence, phase.evidence))
+    failures = [*told, *shown]
+    sightings = [sighting for source in campaign.sources for sighting in source.sightings]
+    return _settled(merge_incidents(failures, sightings), campaign.slug)
+
+
+def _blames(failure: AntiPattern, phase: Phase) -> bool:
+    """Whether this is the story of the phase's setback."""
+    named = rf"(?i)\bphase {re.escape(phase.number or phase.name)}\b"
+    return any(
+        re.search(named, each) and re.search(r"(?i)rework|redo|revert|fail", each)
+        for each in sentences(failure.story)
+        if failure.origin == "extracted"
+    )
+
+
+def campaign_findings(
+    campaign: Campaign, reverts: Sequence[Revert], events: Sequence[Event], vocabulary: Vocabulary
+) -> Findings:
+    told = sum((source.findings for source in campaign.sources), Findings())
+    phases = campaign.main.phases
+    shown = [*derived.reverted_commits(reverts), *derived.telemetry_failures(events)]
+    failures = campaign_failures(campaign, shown)
+    accounts = [failure.story for failure in failures]
+    accounts += [each.quote for source in campaign.sources for each in source.sightings]
+    accounts += [each.quote for failure in failures for each in failure.evidence]
+    troubled = bool(reverts) or any(
+        vocabulary.says("rework", text) or vocabulary.says("reverted", text) for text in accounts
+    )
+    plan = list(derived.clean_plan(campaign.main)) if not troubled else []
+    smooth = campaign.finished and not troubled and all(p.state == "completed" for p in phases)
+    decisions = [_with_outcome(each, phases, reverts, smooth) for each in told.decisions]
+    return Findings(
+        _settled([*told.patterns, *plan], campaign.slug),
+        failures,
+        _settled(decisions or derived.phase_decisions(phases), campaign.slug),
+        _settled([*told.follow_ups, *derived.deferred_phases(phases)], campaign.slug),
+    )
+
+
+def _with_outcome(
+    decision: Decision, phases: Sequence[Phase], reverts: Sequence[Revert], smooth: bool
+) -> Decision:
+    if decision.outcome:
+        return decision
+    for revert in reverts:
+        chosen, undone = terms(decision.decision).words, terms(revert.undone).words
+        if len(chosen & undone) >= 2 and overlap(chosen, undone) >= 0.6:
+            evidence = (*decision.evidence, revert.commit.evidence)
+            return replace(decision, outcome="reverted", evidence=evidence)
+    if decision.decision.startswith("Rejected: "):
+        return decision
+    if phase := next((p for p in phases if p.number and p.number == decision.phase), None):
+        return replace(decision, outcome=derived.OUTCOMES.get(phase.state))
+    return replace(decision, outcome="completed") if phases and smooth else decision
+
+
+def _settled(findings: Iterable[F], slug: str) -> tuple[F, ...]:
+    """Make ids unique across campaigns, and join what two files open with the same words."""
+    by_id: dict[str, F] = {}
+    for finding in findings:
+        id = finding.id[:2] + fingerprint(slug, finding.id)
+        first = by_id.get(id)
+        evidence = first.evidence + finding.evidence if first else finding.evidence
+        by_id[id] = replace(first or finding, id=id, evidence=evidence)
+    return tuple(by_id.values())

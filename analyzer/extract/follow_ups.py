@@ -1,0 +1,42 @@
+"""Work that the sources leave open."""
+
+from analyzer.extract.told import FIELD_CHARS, LOG_ROLES, Told, is_nothing
+from analyzer.model.findings import FollowUp
+from analyzer.model.vocabulary import Vocabulary
+from analyzer.parse.prose import sentences, whole_sentences
+from analyzer.parse.statement import join_sentences
+
+
+def follow_up(told: Told, vocabulary: Vocabulary) -> FollowUp | None:
+    checked = told.passage.item.checked
+    if checked or vocabulary.opens("finished", told.statement.fields.get("status", "")):
+        return None
+    text = told.statement.whole
+    listed = told.role in ("follow_ups", "deferred", "review")
+    # Boxes under a phase heading are its plan, and finished campaigns leave them unticked.
+    open_box = checked is False and told.role in LOG_ROLES and not told.passage.phase
+    if not (listed or open_box):
+        text = _left_open(told, vocabulary) if told.role in LOG_ROLES else ""
+    if not text:
+        return None
+    return FollowUp(
+        id=told.id("F"),
+        evidence=(told.showing("undone", vocabulary),),
+        text=whole_sentences(text, FIELD_CHARS),
+    )
+
+
+def _left_open(told: Told, vocabulary: Vocabulary) -> str:
+    text = told.statement.whole
+    if vocabulary.opens("next", text):
+        wanted = text.partition(":")[2].strip()
+        return "" if is_nothing(wanted, vocabulary) else wanted
+    if text.endswith(":"):
+        return ""
+    said = sentences(text)
+    at = next((at for at, each in enumerate(said) if vocabulary.says("undone", each)), None)
+    if at is None:
+        return ""
+    # A short sentence needs the one before it to say what is left.
+    leans = len(said[at].split()) < 12 and not vocabulary.says("journal", said[at - 1])
+    return join_sentences(*said[at - 1 if at and leans else at : at + 1])

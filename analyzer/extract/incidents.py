@@ -1,0 +1,63 @@
+"""One incident told in several places becomes one finding."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from analyzer.model.findings import AntiPattern, Evidence
+from analyzer.parse.terms import Terms, overlap, terms
+
+_NEIGHBOURS = 30
+
+
+def merge_incidents(
+    failures: Iterable[AntiPattern], sightings: Iterable[Evidence]
+) -> tuple[AntiPattern, ...]:
+    """The first telling of each leads, and later ones add evidence and fill its gaps."""
+    incidents: list[AntiPattern] = []
+    told: list[Terms] = []
+    by_word: defaultdict[str, list[int]] = defaultdict(list)
+
+    def find(wording: Terms, section: str | None) -> int | None:
+        near = {at for word in wording.words for at in by_word[word][-_NEIGHBOURS:]}
+        # An author who lists two failures in one file means two incidents.
+        others = (at for at in sorted(near) if not section or incidents[at].listed_in != section)
+        best = max(others, key=lambda at: _sameness(wording, told[at]), default=None)
+        return best if best is not None and _sameness(wording, told[best]) >= 1 else None
+
+    for failure in failures:
+        wording = terms(failure.story)
+        at = find(wording, failure.listed_in)
+        if at is None:
+            for word in terms(f"{failure.story} {failure.avoidance or ''}").words:
+                by_word[word].append(len(incidents))
+            incidents.append(failure)
+            told.append(terms(f"{failure.story} {failure.avoidance or ''}"))
+        else:
+            incidents[at] = _joined(incidents[at], failure)
+    for sighting in sightings:
+        cells = sighting.quote.split(" | ")
+        at = find(terms(" ".join(cells[:2])), None)
+        if at is not None and sighting not in incidents[at].evidence:
+            incidents[at] = replace(incidents[at], evidence=(*incidents[at].evidence, sighting))
+    return tuple(incidents)
+
+
+def _sameness(a: Terms, b: Terms) -> float:
+    """1 or more for the same incident: most words shared, or fewer and the same code."""
+    shared_code = len(a.code & b.code)
+    if a.code and b.code and not shared_code and overlap(a.words, b.words) < 0.9:
+        return 0
+    if len(a.words & b.words) + shared_code < 3 and a != b:
+        return 0
+    return overlap(a.words, b.words) / (0.4 if shared_code else 0.55)
+
+
+def _joined(first: AntiPattern, later: AntiPattern) -> AntiPattern:
+    return replace(
+        first,
+        evidence=tuple(dict.fromkeys(first.evidence + later.evidence)),
+        what_was_done=first.what_was_done or later.what_was_done,
+        failure_mode=first.failure_mode or later.failure_mode,
+        avoidance=first.avoidance or later.avoidance,
+    )

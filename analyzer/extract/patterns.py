@@ -1,0 +1,59 @@
+"""Approaches that the sources say worked."""
+
+import re
+
+from analyzer.extract.told import FIELD_CHARS, LOG_ROLES, Told
+from analyzer.model.findings import Pattern
+from analyzer.model.vocabulary import Vocabulary
+from analyzer.parse.prose import capitalised, sentences, short_name, whole_sentences
+from analyzer.parse.statement import join_sentences
+
+_CONDITION = re.compile(r"\b(?:[Ww]hen(?:ever)?|for any|as long as) [^,.;—–()]{8,160}(?=[,.;]|$)")
+
+
+def is_complaint(told: Told, vocabulary: Vocabulary) -> bool:
+    """Sort an item of a mixed list. Its opening decides; a success often recalls a failure."""
+    statement = told.statement
+    opening, *rest = sentences(statement.whole)
+    if vocabulary.says("friction", opening):
+        return True
+    if vocabulary.says("praise", opening):
+        return False
+    if vocabulary.says("failure", opening) or "failure" in statement.fields:
+        return True
+    complaints = sum(
+        vocabulary.says("friction", each) or vocabulary.says("failure", each) for each in rest
+    )
+    return complaints > sum(vocabulary.says("praise", each) for each in rest)
+
+
+def pattern(told: Told, vocabulary: Vocabulary) -> Pattern | None:
+    if told.role in LOG_ROLES:
+        return _praised_in_passing(told, vocabulary)
+    if told.role != "successes" and (told.role != "patterns" or is_complaint(told, vocabulary)):
+        return None
+    title, body, fields, _ = told.statement
+    name = short_name(title or told.statement.whole)
+    told_fields = (fields.get(key) for key in ("happened", "reason", "outcome", "caught", "lesson"))
+    description = join_sentences(title if title.rstrip(":") != name else None, body, *told_fields)
+    condition = _CONDITION.search(title or "") or _CONDITION.match(description)
+    return Pattern(
+        id=told.id("P"),
+        evidence=(told.passage.evidence,),
+        name=name,
+        description=whole_sentences(capitalised(description or title), FIELD_CHARS),
+        applicability=fields.get("applies") or (condition[0] if condition else None),
+    )
+
+
+def _praised_in_passing(told: Told, vocabulary: Vocabulary) -> Pattern | None:
+    text = told.statement.whole
+    if not vocabulary.says("worked", text) or text.endswith(":"):
+        return None
+    praise = next((each for each in sentences(text) if vocabulary.says("worked", each)), text)
+    return Pattern(
+        id=told.id("P"),
+        evidence=(told.showing("worked", vocabulary),),
+        name=short_name(text if vocabulary.opens("pronoun", praise) else praise),
+        description=whole_sentences(text if len(text) <= FIELD_CHARS else praise, FIELD_CHARS),
+    )

@@ -1,0 +1,59 @@
+"""Read one campaign or postmortem into all that it says by itself."""
+
+import re
+import unicodedata
+from pathlib import PurePosixPath
+
+from analyzer.extract.antipatterns import antipattern, sighting
+from analyzer.extract.decisions import decision
+from analyzer.extract.follow_ups import follow_up
+from analyzer.extract.patterns import pattern
+from analyzer.extract.stated_rules import stated_rules
+from analyzer.extract.told import tell
+from analyzer.model.findings import Findings
+from analyzer.model.secrets import Secrets
+from analyzer.model.sources import Source
+from analyzer.model.vocabulary import Vocabulary
+from analyzer.parse.encoding import tidy
+from analyzer.parse.header import Header
+from analyzer.parse.markdown import parse_markdown
+from analyzer.parse.passages import Outline
+from analyzer.parse.phases import read_phases
+
+
+def read_source(
+    text: str, path: str, vocabulary: Vocabulary, secrets: Secrets, *, postmortem: bool
+) -> Source:
+    # Redacting before anything else keeps secrets out of every name, field and quote.
+    document = parse_markdown(secrets.redact(tidy(text)), path)
+    outline = Outline(document, vocabulary)
+    header = Header(document, outline, vocabulary)
+    told = list(tell(outline, vocabulary))
+    slug = unicodedata.normalize("NFC", PurePosixPath(path).stem)
+    finished = postmortem or header.finished
+    title = re.sub(r"(?i)^\W*(?:campaign|post-?mortem) ?[:—–-] *", "", outline.title)
+    return Source(
+        path=path,
+        slug=slug,
+        title=title or slug,
+        direction=header.get("direction"),
+        status=header.get("status") or None,
+        finished=finished,
+        completed=header.completed,
+        period=header.period(finished),
+        campaign=header.campaign if postmortem else None,
+        after=header.get("after"),
+        scope=header.scope,
+        cited_commits=header.cited_commits,
+        phases=() if postmortem else read_phases(outline, vocabulary),
+        findings=Findings(
+            tuple(filter(None, (pattern(each, vocabulary) for each in told))),
+            tuple(filter(None, (antipattern(each, vocabulary) for each in told))),
+            tuple(filter(None, (decision(each, vocabulary) for each in told))),
+            tuple(filter(None, (follow_up(each, vocabulary) for each in told))),
+        ),
+        sightings=tuple(filter(None, (sighting(each, vocabulary) for each in told))),
+        stated_rules=tuple(stated_rules(told, outline, vocabulary)),
+        unknown_sections=tuple(outline.unknown),
+        notices=tuple(header.notices),
+    )

@@ -1,0 +1,85 @@
+"""Rules that a source spells out."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from analyzer.extract.told import Told
+from analyzer.model.findings import Evidence
+from analyzer.model.rules import StatedRule
+from analyzer.model.vocabulary import Vocabulary
+from analyzer.parse.passages import Outline, descendants, quote
+from analyzer.parse.prose import CODE_SPAN, code_spans, collapse, short_name
+
+_MENTION = re.compile(r"regex|file ?pattern", re.IGNORECASE)
+_IN_PROSE = re.compile(
+    r"\b(?:regexp?|pattern)\W{0,4}`(?P<regex>[^`]+)`[^`]{0,60}?"
+    r"\b(?:in|on|for|under|across|to|files?|file ?pattern|glob|scope)\W{0,4}`(?P<files>[^`]+)`",
+    re.IGNORECASE,
+)
+_FILES = re.compile(r"[*/$]|\.\w+$")
+
+
+def stated_rules(
+    told: list[Told], outline: Outline, vocabulary: Vocabulary
+) -> Iterator[StatedRule]:
+    for each in told:
+        yield from _from_fields(each, vocabulary) or _from_prose(each)
+    for passage in outline.passages:
+        for item in (passage.item, *(descendants(passage.item) if passage.whole else ())):
+            if item.kind == "code" and '"filePattern"' in item.text:
+                yield from _from_json(item.text, quote(passage.path, item))
+
+
+def _literal(value: str | None) -> str | None:
+    span = CODE_SPAN.search(value or "")
+    return span[2].strip() if span else value
+
+
+def _from_fields(told: Told, vocabulary: Vocabulary) -> list[StatedRule]:
+    title, body, fields, _ = told.statement
+    regex = fields.get("regex")
+    if not regex and told.role == "rules":  # Elsewhere "Pattern" names an approach.
+        cell = (cell for column, cell in told.passage.item.cells if column.lower() == "pattern")
+        regex = next(cell, None) or fields.get("title") or (title if "`" in title else None)
+    if not (regex and fields.get("files")):
+        return []
+    scope = code_spans(fields["files"]) or fields["files"].split(", ")
+    message = fields.get("message", "").strip('"“”') or fields.get("lesson") or fields.get("fix")
+    return [
+        StatedRule(
+            _literal(regex) or "",
+            scope[0] if len(scope) == 1 else "{" + ",".join(scope) + "}",
+            message or short_name(title or body or regex),
+            told.passage.evidence,
+            _literal(fields.get("bad")),
+            _literal(fields.get("good")),
+            vocabulary.opens("low", fields.get("confidence", "")),
+        )
+    ]
+
+
+def _from_prose(told: Told) -> list[StatedRule]:
+    text = told.statement.whole
+    if not (_MENTION.search(text) or told.role == "rules") or not re.search(
+        r"(?i)rule", text + told.role
+    ):
+        return []
+    message = told.statement.fields.get("message") or short_name(text)
+    return [
+        StatedRule(found["regex"], found["files"], message, told.passage.evidence)
+        for found in _IN_PROSE.finditer(text)
+        if _FILES.search(found["files"])
+    ]
+
+
+def _from_json(code: str, evidence: Evidence) -> Iterator[StatedRule]:
+    found: list[dict[str, object]] = []
+    try:
+        json.loads(code, object_hook=found.append)
+    except (ValueError, RecursionError):
+        return
+    for rule in found:
+        pattern, files, message = (rule.get(key) for key in ("pattern", "filePattern", "message"))
+        if isinstance(pattern, str) and isinstance(files, str) and isinstance(message, str):
+            yield StatedRule(pattern, files, collapse(message), evidence)

@@ -1,0 +1,119 @@
+"""Sentences, clauses and short names, cut without breaking a word or a code span."""
+
+import re
+from functools import lru_cache
+
+CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,600}?)(?<!`)\1(?!`)")
+_MARKUP = re.compile(
+    CODE_SPAN.pattern
+    + r"|!?\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)"
+    + r"|(?<![\w*])([*_])(?![\s*_])([^*_`]{1,200})(?<!\s)\4(?![\w*])"
+    + r"|\\([\\`*_|<>#\[\]])|\*\*(?![/.*]\w|/)|~~|<br ?/?>"
+)
+_BRACKETS = re.compile(r"\([^()]*\)|(?<!\w)[\"“][^\"“”()]{1,200}(?<![.!?])[\"”]")
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bz\.B)(?<!\.\.)[.!?][\"”')]? (?=\S)"
+)
+_CLAUSE_CUTS = (
+    r" [—–] | --? |; |: ",
+    r",? (?:because|so|which|while|whereas|since|rather than|even though) |, (?:but|and|then) ",
+    r",? (?:but|after|before|when|until|without|instead of|and then) ",
+    r", ",
+    r" (?:and|with|for|by|via|that|during|from|in) ",
+)
+_ORDINARY_OPENING = re.compile(
+    r"(?:an?|the|its?|we|they|this|that|now?|one|two|all|both|each|every|use|only"
+    r"|[a-z]{3,}(?:ed|ing|tion|ment|ors|al|ly))[ ,]"
+)
+_NAME_CHARS = 100
+_NAME_WORDS = 4
+
+
+def collapse(text: str) -> str:
+    return " ".join(text.split())
+
+
+def plain(text: str) -> str:
+    """One line without emphasis or links. Code spans stay, as they carry meaning."""
+    return _MARKUP.sub(_unmark, collapse(text)).strip()
+
+
+def _unmark(match: re.Match[str]) -> str:
+    return match[0] if match[1] else match[3] or match[5] or match[6] or " " * (match[0][0] == "<")
+
+
+def code_spans(text: str) -> list[str]:
+    return [match[2].strip() for match in CODE_SPAN.finditer(text)]
+
+
+def _blank(match: re.Match[str]) -> str:
+    return "\0" * len(match[0])
+
+
+def mask_code(text: str) -> str:
+    return CODE_SPAN.sub(_blank, text) if "`" in text else text
+
+
+@lru_cache(maxsize=1024)
+def mask(text: str) -> str:
+    """Blank out code, asides and quotations, so that a search finds only top-level signs."""
+    masked = mask_code(text)
+    return _BRACKETS.sub(_blank, _BRACKETS.sub(_blank, masked)) if "(" in masked else masked
+
+
+def split_once(text: str, separator: str, min_words: int = 1) -> tuple[str, str] | None:
+    """The text before and after the first top-level separator with enough words before it."""
+    for match in re.finditer(separator, mask(text)):
+        before, after = text[: match.start()], text[match.end() :]
+        if len(before.split(maxsplit=min_words)) >= min_words and after.strip():
+            return before.strip(), after.strip()
+    return None
+
+
+def sentences(text: str) -> list[str]:
+    ends = [match.end() for match in _SENTENCE_END.finditer(mask(text))]
+    pieces = (text[a:b].strip() for a, b in zip([0, *ends], [*ends, len(text)], strict=True))
+    return [piece for piece in pieces if piece]
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most about `limit` characters, cut between words and marked with an ellipsis."""
+    if len(text) <= limit:
+        return text
+    cut = mask_code(text[: limit + 600]).rfind(" ", 0, limit)
+    if cut < limit // 3:
+        cut = text.rfind(" ", 0, limit)
+    return text[: cut if cut > 0 else limit].rstrip(" ,;:—–-") + "…"
+
+
+def whole_sentences(text: str, limit: int) -> str:
+    """As many opening sentences as fit."""
+    if len(text) <= limit:
+        return text
+    first, *rest = sentences(text)
+    for sentence in rest:
+        if len(first) + len(sentence) >= limit:
+            break
+        first += " " + sentence
+    return shorten(first, limit)
+
+
+def capitalised(text: str) -> str:
+    """With a capital, unless it opens with something that is spelled that way on purpose."""
+    ordinary = _ORDINARY_OPENING.match(text)
+    return text[0].upper() + text[1:] if ordinary else text
+
+
+def short_name(text: str) -> str:
+    """The first sentence, cut back to its main clause if it is long."""
+    name = (sentences(text) or [""])[0]
+    if len(name) > _NAME_CHARS:
+        asides = [m.span() for m in re.finditer(r" \([^()]*\)", mask_code(name))]
+        for start, end in reversed(asides):
+            name = name[:start] + name[end:]
+    for separator in _CLAUSE_CUTS if len(name) > _NAME_CHARS else ():
+        cuts = [m.start() for m in re.finditer(separator, mask(name)) if m.start() <= _NAME_CHARS]
+        if cuts and len(name[: cuts[-1]].split()) >= _NAME_WORDS:
+            name = name[: cuts[-1]]
+            break
+    return capitalised(shorten(name, _NAME_CHARS).rstrip(".,:; "))

@@ -1,0 +1,28 @@
+"""Lines of Citadel's JSONL logs."""
+
+import json
+from datetime import UTC, datetime
+
+from analyzer.model.sources import Event
+from analyzer.parse.dates import first_date
+
+
+def parse_event(line: str, path: str) -> Event | None:
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(fields, dict):
+        return None
+    return Event(path, _time(fields.get("timestamp")), fields, line.strip())
+
+
+def _time(value: object) -> datetime | None:
+    try:
+        if isinstance(value, int | float):
+            return datetime.fromtimestamp(value / 1000 if value > 1e11 else value, UTC)
+        time = datetime.fromisoformat(str(value))
+    except (ValueError, OverflowError, OSError):
+        moment = first_date(str(value))
+        return moment.first if moment else None
+    return time if time.tzinfo else time.replace(tzinfo=UTC)

@@ -1,0 +1,67 @@
+"""The words and code tokens by which two texts can be told to be about one thing."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from analyzer.parse.prose import code_spans
+
+_FILLER = """
+a about above across actual actually after again against all almost already also always am an and
+another any are around as at back be because been before being below between both but by can cannot
+could did do does doing done down during each either else even ever every few first for from get
+gets got had has have having he her here him his how however i if in inside instead into is it its
+itself just last later least less like made make makes many may me might more most much must my need
+needed needs never new next no non none nor not now of off often on once one only onto or other
+others our out over own per rather really same second several she should since so some still such
+than that the their them then there these they this those though three through thus to too took two
+under until up upon us use used uses using very via vs was way we well were what when where whether
+which while who why will with within without would yet you your redacted
+"""
+# Every campaign uses these, so they tie no two texts together.
+_SHOP_TALK = """
+add added agent agents approach bug bugs call called campaign campaigns case caught cause caused
+change changed changes check code commit commits cost error errors fail failed failing fails failure
+failures file files fix fixed fixes found initial issue issues line lines minute minutes pattern
+phase phases problem ran result rework run running runs seconds session sessions step task test
+tests time times work worked wrong
+"""
+FILLER = frozenset(_FILLER.split())
+_COMMON = FILLER | frozenset(_SHOP_TALK.split())
+_WORD = re.compile(r"[^\W\d_][^\W_]+")
+_CODE_TOKEN = re.compile(r"(?<![\w.-])(?:--?)?[A-Za-z_.][\w.-]{2,80}")
+_CODE_SHAPE = re.compile(r"^--|\w[_.]\w\w|[a-z][A-Z][a-z]|^[A-Z]+\d{3}")
+_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ies|ied|ed|es|(?<!s)s|e|y)$")
+
+
+class Terms(NamedTuple):
+    words: frozenset[str]
+    code: frozenset[str]
+
+
+@lru_cache(maxsize=65536)
+def stem(word: str) -> str:
+    word = _ENDING.sub("", word)
+    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
+
+
+def stems(text: str) -> list[str]:
+    """The telling words, in order."""
+    return [stem(word) for word in _WORD.findall(text.casefold()) if word not in _COMMON]
+
+
+@lru_cache(maxsize=4096)
+def terms(text: str) -> Terms:
+    quoted = _CODE_TOKEN.findall(" ".join(code_spans(text)))
+    shaped = filter(_CODE_SHAPE.search, _CODE_TOKEN.findall(text))
+    code = {token.strip(".").casefold() for token in (*quoted, *shaped)}
+    return Terms(frozenset(stems(text)), frozenset(code - _COMMON))
+
+
+def overlap(a: frozenset[str], b: frozenset[str]) -> float:
+    """The share of the smaller set that the other has too."""
+    return len(a & b) / (min(len(a), len(b)) or 1)
+
+
+def likeness(a: frozenset[str], b: frozenset[str]) -> float:
+    return len(a & b) / (len(a | b) or 1)
