@@ -1,0 +1,74 @@
+"""All of a campaign's rule candidates, proven."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from analyzer.model.findings import AntiPattern
+from analyzer.model.rules import Candidate, Hazard, Rule, StatedRule
+from analyzer.model.secrets import Secrets
+from analyzer.model.sources import Campaign
+from analyzer.model.vocabulary import Vocabulary
+from analyzer.quality.catalogue import catalogue_candidates
+from analyzer.quality.contrast import contrast_candidates
+from analyzer.quality.failure_text import FailureText
+from analyzer.quality.proof import Tree, prove, twin_of
+from analyzer.quality.sites import Changes
+from analyzer.quality.stated import stated_candidate
+
+_CONFIDENCE = ("high", "medium", "low")
+_STATUS = ("pending", "suggested", "rejected")
+
+
+def campaign_rules(
+    campaign: Campaign,
+    failures: Sequence[AntiPattern],
+    proposed: Sequence[StatedRule],
+    changes: Changes,
+    tree: Tree,
+    hazards: Sequence[Hazard],
+    vocabulary: Vocabulary,
+    secrets: Secrets,
+) -> list[Rule]:
+    stated = [rule for source in campaign.sources for rule in source.stated_rules]
+    quoted = [tree.text(source.path) for source in campaign.sources] if stated or proposed else []
+    texts = [
+        FailureText.of(failure, vocabulary) for failure in failures if failure.origin != "derived"
+    ]
+    candidates = [
+        *(stated_candidate(rule, changes, quoted, tree.paths) for rule in (*stated, *proposed)),
+        *catalogue_candidates(hazards, texts, changes, tree),
+        *contrast_candidates(texts, changes, tree),
+    ]
+    proven = (prove(_credited(each, campaign.slug), campaign.slug, tree) for each in candidates)
+    return [redacted(rule, secrets) for rule in _distinct(proven)]
+
+
+def redacted(rule: Rule, secrets: Secrets) -> Rule:
+    """Examples and hits are lines of real code, and the proof needed them whole."""
+    return replace(
+        rule,
+        evidence=tuple(each._replace(quote=secrets.redact(each.quote)) for each in rule.evidence),
+        bad=rule.bad and rule.bad._replace(text=secrets.redact(rule.bad.text)),
+        good=rule.good and rule.good._replace(text=secrets.redact(rule.good.text)),
+        hits=tuple(hit._replace(text=secrets.redact(hit.text)) for hit in rule.hits),
+    )
+
+
+def _credited(candidate: Candidate, slug: str) -> Candidate:
+    credit = f"Learned from campaign {slug}: "
+    return replace(candidate, message=credit + candidate.message.removeprefix(credit))
+
+
+def _distinct(rules: Iterable[Rule]) -> list[Rule]:
+    """Where two sources found one mistake, the best-proven rule stays, with all the evidence."""
+    kept: list[Rule] = []
+    for rule in sorted(
+        rules, key=lambda rule: (_STATUS.index(rule.status), _CONFIDENCE.index(rule.confidence))
+    ):
+        at = next((at for at, other in enumerate(kept) if twin_of(rule, [other.entry])), None)
+        if at is None:
+            kept.append(rule)
+        else:
+            evidence = tuple(dict.fromkeys(kept[at].evidence + rule.evidence))
+            kept[at] = replace(kept[at], evidence=evidence)
+    return kept

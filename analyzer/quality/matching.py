@@ -1,0 +1,125 @@
+"""Run a JavaScript regex with the `regex` library, so that it means what it means in node.
+
+The two dialects differ in dozens of small ways, so the pattern is never passed through: it is
+parsed, and written out again with every class and anchor spelled in full.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from analyzer.model import limits
+from analyzer.model.rules import Hit
+from analyzer.quality.js_syntax import (
+    Anchor,
+    Backreference,
+    Chars,
+    Group,
+    Node,
+    PatternError,
+    Repeat,
+    code_units,
+    parse,
+)
+
+if TYPE_CHECKING:
+    import regex
+
+_ANCHORS = {"^": r"\A", "$": r"\Z", r"\b": r"\b", r"\B": r"\B"}
+_SHOWN_LINE_CHARS = 300
+
+
+class Matcher:
+    """Raises PatternError for a pattern that node refuses, and TimeoutError on a runaway match."""
+
+    def __init__(self, pattern: str) -> None:
+        self._root = parse(pattern).root
+        if _size(self._root) > 10 * limits.PATTERN_REPEAT:
+            raise PatternError(f"it repeats something over {limits.PATTERN_REPEAT:,} times")
+        self.needle = _needle(self._root)
+        """Text that every match holds; a file without it need not be searched."""
+        self._compiled: regex.Pattern[str] | None = None
+
+    def test(self, text: str) -> bool:
+        return next(self.spans(text), None) is not None
+
+    def hits(self, path: str, text: str) -> Iterator[tuple[Hit, int]]:
+        """The first match on each line, and the line on which that match ends."""
+        if self.needle not in text:
+            return
+        units, lines = code_units(text), text.split("\n")
+        line, counted, reported = 1, 0, 0
+        for start, end in self.spans(units):
+            line, counted = line + units.count("\n", counted, start), start
+            if line != reported:
+                reported = line
+                before = units[units.rfind("\n", 0, start) + 1 : start]
+                column = len(before) - len(re.findall("[\ud800-\udbff]", before)) + 1
+                shown = lines[line - 1].removesuffix("\r")[:_SHOWN_LINE_CHARS]
+                yield (
+                    Hit(path, line, column, shown),
+                    line + units.count("\n", start, max(end - 1, 0)),
+                )
+
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        if self.needle not in text:
+            return
+        if self._compiled is None:
+            import regex
+
+            self._compiled = regex.compile(_write(self._root), regex.ASCII | regex.VERSION0)
+        found = self._compiled.finditer(code_units(text), timeout=limits.MATCH_SECONDS)
+        yield from [match.span() for match in found]
+
+
+@lru_cache(maxsize=1024)
+def matcher(pattern: str) -> Matcher:
+    return Matcher(pattern)
+
+
+def escape(code: str) -> str:
+    """A pattern for this literal text that the hook's skip check lets through."""
+    escaped = re.sub(r"[\\^$.*+?()\[\]{}]", r"\\\g<0>", code)
+    return escaped.replace("|", r"\x7c").replace("\n", r"\n")
+
+
+def _write(node: Node) -> str:
+    match node:
+        case Chars(ranges=()):
+            return r"[^\u0000-\U0010ffff]"
+        case Chars(ranges=((low, high),)) if low == high:
+            return f"\\u{low:04x}"
+        case Chars(ranges):
+            return "[" + "".join(f"\\u{low:04x}-\\u{high:04x}" for low, high in ranges) + "]"
+        case Anchor(sign):
+            return _ANCHORS[sign]
+        case Backreference(number):  # To a group that took no part, it matches nothing at all.
+            return f"(?({number})\\g<{number}>)"
+        case Group(opening, branches):
+            return opening + "|".join("".join(map(_write, branch)) for branch in branches) + ")"
+        case Repeat(body, least, most, lazy):
+            return f"(?:{_write(body)}){{{least},{'' if most is None else most}}}" + "?" * lazy
+
+
+def _size(node: Node) -> int:
+    """`regex` unrolls counted repeats as it compiles, so their product is memory."""
+    if isinstance(node, Group):
+        return 1 + sum(_size(each) for branch in node.branches for each in branch)
+    if isinstance(node, Repeat):
+        too_many = max(node.least, node.most or 0) > limits.PATTERN_REPEAT
+        return 10**9 if too_many else max(node.least, 1) * _size(node.body)
+    return 1
+
+
+def _needle(root: Group) -> str:
+    if len(root.branches) > 1:
+        return ""
+    runs = [""]
+    for node in root.branches[0]:
+        low, high = node.ranges[0] if isinstance(node, Chars) and len(node.ranges) == 1 else (0, 1)
+        if low == high and low < 128:
+            runs[-1] += chr(low)
+        else:
+            runs.append("")
+    return max(runs, key=len)

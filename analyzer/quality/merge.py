@@ -1,0 +1,73 @@
+"""Decide what becomes of each proven rule, given harness.json and what was learned before."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from analyzer.model.rules import HarnessRule, Record, Rule
+from analyzer.quality import gate
+from analyzer.quality.proof import dead_twin_of, twin_of
+from analyzer.quality.repair import as_meant
+
+REMOVED = "It was removed, so it stays out. `learn rules accept` brings it back."
+
+
+def was_removed(record: Record, harness: Sequence[HarnessRule] | None) -> bool:
+    """By `rules remove`, or by hand. A harness.json that is gone altogether removes nothing."""
+    if record.state != "merged" or harness is None:
+        return record.state == "removed"
+    rule = record.rule
+    return not any(rule.name == other.name or rule.pattern == other.pattern for other in harness)
+
+
+class Merge:
+    """One pass over harness.json, which sees its own additions as it goes."""
+
+    def __init__(self, harness: Sequence[HarnessRule] | None, ledger: Mapping[str, Record]) -> None:
+        self._before, self._ledger = harness, ledger
+        self._rules = list(harness or ())
+        self.additions: list[Rule] = []
+        self.notices: list[tuple[str, str]] = []
+        """(campaign, text)."""
+
+    def settle(self, rule: Rule, *, insist: bool = False) -> Rule:
+        """`insist` is a person's word: it merges a rule that is suggested or was removed."""
+        record = self._ledger.get(rule.id)
+        if rule.status == "rejected":
+            return rule
+        if record and was_removed(record, self._before) and not insist:
+            return replace(rule, status="rejected", reason=REMOVED, hits=())
+        ours = record.rule if record and record.state == "merged" else None
+        if ours and any(ours.name == other.name for other in self._rules):
+            # What was proven when it was merged still stands, whatever the tree holds today.
+            mine = ours.campaign == rule.campaign
+            proven = replace(ours, evidence=rule.evidence) if mine else rule
+            return replace(proven, name=ours.name, status="duplicate", hits=())
+        twin = twin_of(rule, self._rules)
+        dead = dead_twin_of(rule, [twin] if twin else self._rules)
+        if dead and (not gate.runs(dead) or as_meant(dead) != dead):
+            self.notices.append(
+                (
+                    rule.campaign,
+                    f"`{rule.pattern}` repeats the rule {dead.name or dead.pattern}, which "
+                    "Citadel's hook cannot fire. Repair that with `learn rules doctor --fix`.",
+                )
+            )
+        if twin := twin or dead:
+            return replace(rule, name=twin.name or None, status="duplicate", hits=())
+        if rule.status == "suggested" and not insist:
+            return rule
+        added = replace(rule, name=self._next_name(rule.campaign), status="added")
+        self.additions.append(added)
+        self._rules.append(added.entry)
+        return added
+
+    def _next_name(self, slug: str) -> str:
+        # Names of removed rules are not used again: `allow` comments may still hold them.
+        taken: Iterable[str] = (
+            *(rule.name for rule in self._rules),
+            *(r.rule.name or "" for r in self._ledger.values() if self._before is not None),
+        )
+        numbered = re.compile(rf"auto-{re.escape(slug)}-([0-9]{{1,9}})")
+        numbers = (int(match[1]) for name in taken if (match := numbered.fullmatch(name)))
+        return f"auto-{slug}-{max(numbers, default=0) + 1}"

@@ -1,0 +1,117 @@
+"""The proof that every candidate must pass before it may be merged."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Protocol
+
+from analyzer.model.rules import Candidate, HarnessRule, Hit, Rule, Status
+from analyzer.quality import gate
+from analyzer.quality.js_syntax import parse
+from analyzer.quality.matching import matcher
+from analyzer.quality.repair import as_meant
+
+_LISTED_HITS = 50
+_INNOCENT_TEXTS = ("", "\n", "x\n", "value = 1\n")
+
+
+class Tree(Protocol):
+    """Today's files."""
+
+    @property
+    def paths(self) -> Sequence[str]: ...
+
+    def text(self, path: str) -> str:
+        """Empty for a file that is binary, too large or unreadable."""
+
+
+def tree_hits(pattern: str, file_pattern: str, tree: Tree) -> Iterator[Hit]:
+    for path in filter(matcher(file_pattern).test, tree.paths):
+        yield from (hit for hit, _ in matcher(pattern).hits(path, tree.text(path)))
+
+
+def prove(candidate: Candidate, campaign: str, tree: Tree) -> Rule:
+    """A rule that passes comes back `pending`: it is not in harness.json yet."""
+
+    def verdict(status: Status, reason: str, hits: Sequence[Hit] = ()) -> Rule:
+        fields = vars(replace(candidate, reason=reason))
+        return Rule(**fields, campaign=campaign, status=status, hits=tuple(hits))
+
+    try:
+        if failure := _disproof(candidate):
+            return verdict("rejected", f"{failure[0].upper()}{failure[1:]}.")
+        found = tree_hits(candidate.pattern, candidate.file_pattern, tree)
+        hits = list(islice(found, _LISTED_HITS))
+    except TimeoutError:
+        return verdict("rejected", "Matching it timed out.")
+    if hits:
+        doubt = "It fires on today's tree, perhaps at sites that the fix missed."
+    elif candidate.bad is None:
+        doubt = "No commit or quoted code shows it firing."
+    elif not gate.is_checked(candidate.bad.path):
+        doubt = "Citadel's hook does not check these files; only `learn check` would enforce it."
+    elif candidate.confidence == "low":
+        return verdict("suggested", candidate.reason)
+    else:
+        return verdict("pending", candidate.reason)
+    return verdict("suggested", f"{candidate.reason} {doubt}", hits)
+
+
+def _disproof(candidate: Candidate) -> str | None:
+    pattern, bad, good = candidate.pattern, candidate.bad, candidate.good
+    if flaw := gate.flaw(pattern):
+        return f"the pattern is {flaw}"
+    if flaw := gate.flaw(candidate.file_pattern):
+        return f"the file pattern is {flaw}"
+    if skipped := gate.skip_reason(pattern):
+        return skipped
+    if parse(pattern).anchors:
+        return "`^` and `$` are the ends of the whole file in the hook, not of a line"
+    if any(map(matcher(pattern).test, _INNOCENT_TEXTS)):
+        return "the pattern is not specific: it matches almost any file"
+    covers = matcher(candidate.file_pattern).test
+    if bad and not covers(bad.path):
+        return f"the file pattern does not cover the bad example, {bad.path}"
+    if bad and not matcher(pattern).test(bad.text):
+        return "it does not fire on the bad example"
+    if good and covers(good.path) and matcher(pattern).test(good.text):
+        return "it fires on the good example too"
+    return None
+
+
+def twin_of(rule: Candidate, existing: Sequence[HarnessRule]) -> HarnessRule | None:
+    """The existing rule that has this pattern, or that already catches its bad example."""
+    same = [other for other in existing if other.pattern == rule.pattern]
+    if same:
+        return next(filter(gate.runs, same), same[0])
+    for other in existing if rule.bad else ():
+        try:
+            if rule.bad and gate.fires(other, *rule.bad) and _same_mistake(rule, other):
+                return other
+        except TimeoutError:
+            continue
+    return None
+
+
+def dead_twin_of(rule: Candidate, existing: Sequence[HarnessRule]) -> HarnessRule | None:
+    """A rule that was meant to catch the same code, and that the hook cannot fire."""
+    for other in existing:
+        try:
+            if rule.bad and not gate.fires(other, *rule.bad):
+                meant = as_meant(other)
+                if other.pattern == rule.pattern or (
+                    gate.fires(meant, *rule.bad) and _same_mistake(rule, meant)
+                ):
+                    return other
+        except TimeoutError:
+            continue
+    return None
+
+
+def _same_mistake(rule: Candidate, other: HarnessRule) -> bool:
+    """A rule that fires on the fix too, or elsewhere on the line, is about something else."""
+    theirs = matcher(other.pattern)
+    if rule.bad is None or (rule.good and theirs.test(rule.good.text)):
+        return False
+    ours = matcher(rule.pattern).spans(rule.bad.text)
+    return any(a <= d and c < b for a, b in ours for c, d in theirs.spans(rule.bad.text))

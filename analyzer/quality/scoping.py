@@ -1,0 +1,36 @@
+"""Which files a ban on one piece of code should cover."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from analyzer.quality.languages import language_of, scope
+from analyzer.quality.proof import Tree, tree_hits
+
+_LIMITED_TO = re.compile(
+    r"\b(?:only (?:in|inside|under|within|for)|(?:anywhere|everything|all \w+) (?:in|under)|under"
+    r"|inside|within|never in) `?([\w.-]+(?:/[\w.-]+)*/)(?:\*[*/.\w]*)?`?(?![\w-])",
+    re.IGNORECASE,
+)
+_DEFINITION = r"\b(?:def|class|func|fn|function|const)\s+(?:\([^()]*\) )?{name}\b"
+_MOST_HITS = 200
+
+
+def stated_folder(text: str, paths: Sequence[str]) -> str:
+    """The folder that the text limits its advice to. Any other folder rule proved harmful."""
+    for folder in _LIMITED_TO.findall(text):
+        if any(path.startswith(folder) for path in paths) or not paths:
+            return str(folder)
+    return ""
+
+
+def ban_scope(pattern: str, cure: str, language: str, tree: Tree, folder: str = "") -> str:
+    """The language without its tests, sparing the file that wraps the banned code in its cure."""
+    wide = scope(language, tests=False, folder=folder)
+    name = re.match(r"(?:await |new )?(?:[\w$]*(?:\.|::))*([\w$]+)", cure)
+    if not name:
+        return wide
+    defines = re.compile(_DEFINITION.format(name=re.escape(name[1])))
+    offenders = {hit.path for hit in islice(tree_hits(pattern, wide, tree), _MOST_HITS)}
+    exempt = [p for p in offenders if language_of(p) == language and defines.search(tree.text(p))]
+    return scope(language, tests=False, folder=folder, exempt=exempt)

@@ -1,0 +1,83 @@
+"""Candidates whose regex and scope somebody gave."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from analyzer.model.findings import Evidence
+from analyzer.model.rules import Candidate, Example, StatedRule
+from analyzer.parse.prose import code_spans
+from analyzer.quality import gate
+from analyzer.quality.globs import as_file_pattern
+from analyzer.quality.js_syntax import PatternError
+from analyzer.quality.languages import language_of, scope
+from analyzer.quality.matching import matcher
+from analyzer.quality.repair import repair_pattern
+from analyzer.quality.sites import Changes, commit_evidence
+from analyzer.quality.witness import is_literal, sample_file, witness
+
+
+def stated_candidate(
+    rule: StatedRule, changes: Changes, sources: Sequence[str], paths: Sequence[str]
+) -> Candidate:
+    """`sources` are the texts whose quoted code may serve as the bad example."""
+    pattern = repair_pattern(re.sub(r"^/(.+)/[gm]*$", r"\1", rule.pattern))
+    file_pattern, bad, good = rule.files, None, None
+    evidence: tuple[Evidence, ...] = (rule.evidence,)
+    try:
+        file_pattern = _file_pattern(rule.files)
+        if not gate.flaw(pattern) and not gate.flaw(file_pattern):
+            path = _example_path(file_pattern, paths)
+            sites = changes.removing(pattern, file_pattern)
+            text = rule.bad or _quoted_example(pattern, rule, sources)
+            bad = sites[0].bad if sites and not rule.bad else Example(path, text) if text else None
+            good = Example(path, rule.good) if rule.good else sites[0].good if sites else None
+            evidence += commit_evidence(sites)
+    except (PatternError, TimeoutError):
+        pass  # The proof meets the same fault, and names it.
+    return Candidate(
+        source="stated",
+        pattern=pattern,
+        file_pattern=file_pattern,
+        message=rule.message,
+        confidence="low" if rule.doubtful else "high",
+        reason="Its author rates it low." if rule.doubtful else "Its regex and scope are stated.",
+        evidence=evidence,
+        bad=bad,
+        good=good,
+    )
+
+
+def _file_pattern(files: str) -> str:
+    """A single named file shows the language, not the limit."""
+    language = language_of(files) if re.fullmatch(r"[\w./-]+", files) else None
+    return scope(language, tests=False) if language else as_file_pattern(files)
+
+
+def _example_path(file_pattern: str, paths: Sequence[str]) -> str:
+    covered = matcher(file_pattern).test
+    sample = sample_file(file_pattern)
+    invented = [sample, *(sample + "example" + kind for kind in gate.CHECKED_TYPES)]
+    fitting = list(filter(covered, [*invented[:1], *paths, *invented[1:]]))
+    return next(filter(gate.is_checked, fitting), fitting[0] if fitting else sample)
+
+
+def _quoted_example(pattern: str, rule: StatedRule, sources: Sequence[str]) -> str | None:
+    test = matcher(pattern).test
+    code = (each for text in sources for each in _quoted_code(text) if not _is_the_rule(each, rule))
+    if example := next(filter(test, code), None):
+        return example
+    # A regex that only spells out one piece of code is itself a quote of that code.
+    return witness(pattern) if is_literal(pattern) and test(witness(pattern)) else None
+
+
+def _is_the_rule(code: str, rule: StatedRule) -> bool:
+    return code == rule.files or rule.pattern in code or code.startswith(('"pattern"', '"message"'))
+
+
+def _quoted_code(text: str) -> Iterator[str]:
+    fenced = False
+    for line in text.split("\n"):
+        if line.lstrip().startswith(("```", "~~~")):
+            fenced = not fenced
+        else:
+            yield from [line.strip()] if fenced else code_spans(line)

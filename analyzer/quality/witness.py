@@ -1,0 +1,46 @@
+"""The plainest text that a regex matches, such as a path that a filePattern covers."""
+
+from analyzer.quality.js_syntax import Chars, Group, Node, Repeat, parse
+
+
+def witness(pattern: str) -> str:
+    """Lookarounds are ignored, so the caller must still try the text against the pattern."""
+    return _sample(parse(pattern).root, 0)
+
+
+def sample_file(file_pattern: str) -> str:
+    path = _sample(parse(file_pattern).root, 1)
+    return "example" + path if path.startswith(".") and "/" not in path else path
+
+
+def is_literal(pattern: str) -> bool:
+    """Whether it only spells out one piece of code, give or take white space."""
+    first, *others = parse(pattern).root.branches
+    return not others and all(map(_spelled_out, first))
+
+
+def _spelled_out(node: Node) -> bool:
+    if isinstance(node, Repeat):
+        return isinstance(node.body, Chars) and _pick(node.body) == " "
+    if isinstance(node, Chars):
+        return sum(high - low + 1 for low, high in node.ranges) <= 2 or _pick(node) == " "
+    return not isinstance(node, Group) or node.looks
+
+
+def _sample(node: Node, stars: int) -> str:
+    if isinstance(node, Chars):
+        return _pick(node)
+    if isinstance(node, Repeat):
+        wanted = stars if node.most is None and isinstance(node.body, Chars) else 0
+        return _sample(node.body, stars) * max(node.least, wanted)
+    if isinstance(node, Group) and not node.looks:
+        return "".join(_sample(each, stars) for each in node.branches[0])
+    return ""
+
+
+def _pick(chars: Chars) -> str:
+    for char in "x0 ":
+        if any(low <= ord(char) <= high for low, high in chars.ranges):
+            return char
+    printable = (max(low, 33) for low, high in chars.ranges if high > 32)
+    return chr(next(printable, chars.ranges[0][0])) if chars.ranges else ""
