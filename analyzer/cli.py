@@ -1,0 +1,44 @@
+"""The entry point: dispatch, the one error boundary, and exit codes."""
+
+import os
+import sys
+
+DONE, PROBLEMS, BAD_INPUT, OUR_BUG, INTERRUPTED = 0, 1, 2, 3, 130
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    # What we print is the sources' text, whatever the locale can show.
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+    from importlib import import_module
+
+    from analyzer.commands.arguments import parse_arguments
+    from analyzer.model.errors import LearnError
+
+    try:
+        arguments = parse_arguments(words)
+        code: int = import_module(f"analyzer.commands.{arguments.module}").run(arguments)
+        sys.stdout.flush()
+        return code
+    except LearnError as error:
+        return _fail(str(error), BAD_INPUT)
+    except KeyboardInterrupt:
+        return _fail("Interrupted. Every file is whole.", INTERRUPTED)
+    except BrokenPipeError:  # The reader has what it wanted, as with `| head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
+    except OSError as error:
+        return _fail(f"{error.filename or 'learn'}: {error.strerror or error}.", BAD_INPUT)
+    except Exception as error:
+        if os.environ.get("LEARN_DEBUG"):
+            raise
+        advice = "Please report it; LEARN_DEBUG=1 shows the traceback."
+        return _fail(f"learn hit a bug ({type(error).__name__}: {error}). {advice}", OUR_BUG)
+
+
+def _fail(message: str, code: int) -> int:
+    print(message, file=sys.stderr)
+    return code

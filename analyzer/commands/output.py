@@ -1,0 +1,33 @@
+"""Results go to stdout; notices, progress and questions go to stderr."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def show(text: str) -> None:
+    """Text from a repository must not be able to drive the terminal."""
+    print(_CONTROL.sub(" ", text))
+
+
+def show_json(**fields: Any) -> None:
+    print(json.dumps({"version": 1, **fields}, indent=2, ensure_ascii=False))
+
+
+def notify(notices: Iterable[str]) -> None:
+    for notice in dict.fromkeys(notices):
+        print(_CONTROL.sub(" ", notice), file=sys.stderr)
+
+
+def progress(items: Sequence[T], label: str) -> Iterable[T]:
+    if len(items) < 2 or not sys.stderr.isatty():
+        return items
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(items, label, console=Console(stderr=True), transient=True)

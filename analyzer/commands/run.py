@@ -1,0 +1,63 @@
+"""`learn run`."""
+
+from argparse import Namespace
+from collections import defaultdict
+from collections.abc import Iterator
+
+from analyzer.commands.output import notify, progress, show, show_json
+from analyzer.jobs import pipeline
+from analyzer.jobs.resolve import NONE_COMPLETED
+from analyzer.model.result import Result
+from analyzer.render.summary import result_json, summary
+from analyzer.system.builtin import CONFIG
+from analyzer.system.project import Project
+
+
+def run(arguments: Namespace) -> int:
+    options = pipeline.Options(
+        targets=arguments.targets,
+        everything=arguments.all,
+        rules=not arguments.no_rules,
+        audit_lines=arguments.audit_lines,
+        commits=arguments.commits,
+        citadel=arguments.citadel,
+        force=arguments.force,
+        dry_run=arguments.dry_run,
+        jobs=arguments.jobs,
+    )
+    done = pipeline.run(Project.find(arguments.project), options, progress)
+    notify([*done.notices, *_notices(done.results)])
+    if arguments.unknown_sections:
+        notify(_unknown_sections(done.results))
+    nothing = [] if done.results or done.failures else [NONE_COMPLETED]
+    if arguments.json:
+        notify(nothing)
+        errors = [*done.failures, *filter(None, [done.error])]
+        show_json(campaigns=[result_json(result) for result in done.results], errors=errors)
+    elif blocks := nothing or [summary(each, dry_run=options.dry_run) for each in done.results]:
+        show("\n\n".join(blocks))
+    notify([*done.failures, *filter(None, [done.error])])
+    return 2 if done.error else 1 if done.failures else 0
+
+
+def _notices(results: list[Result]) -> Iterator[str]:
+    """In a batch, each notice once, with the campaigns that it is about."""
+    about: defaultdict[str, list[str]] = defaultdict(list)
+    for result in results:
+        for notice in result.notices:
+            about[notice].append(result.slug)
+    for notice, slugs in about.items():
+        whom = ", ".join(slugs) if len(slugs) <= 3 else f"{len(slugs)} campaigns"
+        yield notice if len(results) == 1 else f"{whom}: {notice}"
+
+
+def _unknown_sections(results: list[Result]) -> list[str]:
+    sources = (source for result in results for source in result.campaign.sources)
+    unknown = [heading for source in sources for heading in source.unknown_sections]
+    if not unknown:
+        return ["Every section was recognised."]
+    return [
+        *(f"{heading.place}: section not recognised: {heading.quote}" for heading in unknown),
+        f"To have one read, name it under decisions, failures, successes, patterns, follow_ups or "
+        f"ledger in {CONFIG}:\n  sections:\n    decisions: [{unknown[0].quote!r}]",
+    ]

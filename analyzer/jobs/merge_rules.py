@@ -1,0 +1,83 @@
+"""Put proven rules into harness.json, and note what became of each in the ledger."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from analyzer.model.errors import LearnError
+from analyzer.model.rules import Rule, State
+from analyzer.quality.merge import Merge, was_removed
+from analyzer.system.harness import Harness, HeldBackError, recover
+from analyzer.system.ledger import Ledger
+from analyzer.system.project import Project
+
+
+@dataclass
+class Merged:
+    rules: list[Rule]
+    notices: list[tuple[str, str]] = field(default_factory=list)
+    """(campaign, text)."""
+    error: str | None = None
+
+
+def merge_rules(
+    project: Project,
+    rules: Sequence[Rule],
+    *,
+    citadel: str | None,
+    dry_run: bool,
+    hold: bool = False,
+    insist: bool = False,
+) -> Merged:
+    """Call it under the project's lock. With `hold`, what could be added stays pending."""
+    ledger = Ledger(project)
+    error = harness = None
+    try:
+        if not dry_run:
+            recover(project)
+        harness = Harness(project)
+    except LearnError as malformed:
+        error = str(malformed)
+    before = harness.rules if harness and harness.exists else None
+    merge = Merge(before, ledger.records)
+    settled = [merge.settle(rule, insist=insist) for rule in rules]
+    notices = merge.notices + [(rule.campaign, n) for rule in rules[:1] for n in ledger.notices]
+    owners = dict.fromkeys(rule.campaign for rule in merge.additions)
+    written = False
+    if harness and merge.additions and not hold:
+        try:
+            text = harness.with_rules([rule.entry for rule in merge.additions])
+            harness.save(text, citadel, dry_run=dry_run)
+            written = True
+        except HeldBackError as held:
+            way_on = f"{held} The rules are pending: then run `learn rules accept --pending`."
+            notices += ((slug, way_on) for slug in owners)
+        except LearnError as failure:
+            error = str(failure)
+        if void := harness.void_reason:
+            notices += ((slug, f"{void}, so Citadel runs none of its rules.") for slug in owners)
+    if not written:
+        unwritten = {rule.name for rule in merge.additions}
+        settled = [
+            replace(rule, name=None, status="pending") if rule.name in unwritten else rule
+            for rule in settled
+        ]
+    if not dry_run:
+        gone = [record.rule for record in ledger.records.values() if was_removed(record, before)]
+        ledger.note((rule, "removed") for rule in gone)
+        ledger.note((rule, state) for rule in settled if (state := _state(rule, ledger)))
+    return Merged(settled, notices, error)
+
+
+def _state(rule: Rule, ledger: Ledger) -> State | None:
+    known = ledger.records.get(rule.id)
+    if rule.status == "added":
+        return "merged"
+    if rule.status == "duplicate":
+        # Ours, though the ledger lacks it: we were stopped between the two writes.
+        ours = (rule.name or "").startswith(f"auto-{rule.campaign}-")
+        named = any(record.rule.name == rule.name for record in ledger.records.values())
+        return "merged" if ours and not named else None
+    if rule.status == "rejected" or (known and known.state in ("merged", "removed")):
+        return None
+    # Of two campaigns with one rule, the first keeps it, or each run would swap them.
+    return None if known and known.rule.campaign != rule.campaign else rule.status

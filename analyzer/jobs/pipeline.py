@@ -1,0 +1,144 @@
+"""The main job: resolve, gather, analyze, apply."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from analyzer.extract.campaign import campaign_findings
+from analyzer.jobs.gather_history import History, gather_history, read_hunks
+from analyzer.jobs.gather_telemetry import AUDIT_LINES, Telemetry, gather_telemetry
+from analyzer.jobs.knowledge_files import KnowledgeFiles
+from analyzer.jobs.merge_rules import merge_rules
+from analyzer.jobs.resolve import resolve
+from analyzer.jobs.survey import Survey
+from analyzer.model.errors import LearnError
+from analyzer.model.result import Result
+from analyzer.model.rules import Rule
+from analyzer.model.sources import Campaign
+from analyzer.quality.candidates import campaign_rules
+from analyzer.quality.sites import Changes
+from analyzer.system import builtin
+from analyzer.system.git import Git
+from analyzer.system.project import Project
+from analyzer.system.tree import WorkTree
+
+Progress = Callable[[Sequence[Any], str], Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class Options:
+    targets: Sequence[str] = ()
+    everything: bool = False
+    rules: bool = True
+    hold_rules: bool = False
+    """Prove rules, but leave them pending: nobody asked us to change harness.json."""
+    audit_lines: int | None = AUDIT_LINES
+    commits: str | None = None
+    citadel: str | None = None
+    force: bool = False
+    dry_run: bool = False
+    jobs: int | None = None
+
+
+@dataclass
+class Run:
+    results: list[Result] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    """Why campaigns of a batch were not done."""
+    error: str | None = None
+    """Why rules could not be merged."""
+
+
+def run(project: Project, options: Options, progress: Progress = lambda items, _: items) -> Run:
+    survey = Survey(project, options.jobs)
+    campaigns = resolve(survey, options.targets, everything=options.everything)
+    done = Run()
+    (done.failures if options.everything else done.notices).extend(survey.unreadable.values())
+    if not campaigns:
+        return done
+
+    git = Git.at(project.root)
+    histories = gather_history(git, survey, campaigns, options.commits)
+    telemetry = gather_telemetry(survey, campaigns, options.audit_lines)
+
+    analysis = _Analysis(survey, options, git)
+    for campaign in progress(campaigns, "Reading"):
+        slug = campaign.slug
+        done.results.append(analysis.of(campaign, histories[slug], telemetry[slug]))
+
+    with nullcontext() if options.dry_run else project.lock():
+        if options.rules:
+            _merge(project, done, options)
+        _write(project, done, options, progress)
+    return done
+
+
+class _Analysis:
+    def __init__(self, survey: Survey, options: Options, git: Git | None) -> None:
+        self._survey, self._options, self._git = survey, options, git
+        self._tree = WorkTree(survey.project)
+
+    def of(self, campaign: Campaign, history: History, telemetry: Telemetry) -> Result:
+        vocabulary = self._survey.vocabulary
+        findings = campaign_findings(campaign, history.reverts, telemetry.setbacks, vocabulary)
+        rules: list[Rule] = []
+        if self._options.rules:
+            changes = Changes(read_hunks(self._git, history) if self._git else [])
+            rules = campaign_rules(
+                campaign,
+                findings.antipatterns,
+                (),
+                changes,
+                self._tree,
+                builtin.hazards(),
+                vocabulary,
+                builtin.secrets(),
+            )
+        notices = (*_source_notices(campaign), *telemetry.notices, *history.notices)
+        commits = len(history.commits)
+        return Result(
+            campaign, findings, telemetry.audit_entries, commits, tuple(rules), (), notices
+        )
+
+
+def _source_notices(campaign: Campaign) -> Iterator[str]:
+    if not campaign.finished:
+        status = campaign.main.status or "not recorded"
+        yield f"The campaign is not finished (status: {status}), so these lessons may be partial."
+    if not campaign.postmortems:
+        yield "Postmortem not found — proceeding without it"
+    for source in campaign.sources:
+        yield from source.notices
+
+
+def _merge(project: Project, done: Run, options: Options) -> None:
+    merged = merge_rules(
+        project,
+        [rule for result in done.results for rule in result.rules],
+        citadel=options.citadel,
+        dry_run=options.dry_run,
+        hold=options.hold_rules,
+    )
+    done.error = merged.error
+    settled = iter(merged.rules)
+    for at, result in enumerate(done.results):
+        if result.rules:
+            rules = tuple(next(settled) for _ in result.rules)
+            notices = (text for slug, text in merged.notices if slug == result.slug)
+            done.results[at] = replace(result, rules=rules, notices=(*result.notices, *notices))
+
+
+def _write(project: Project, done: Run, options: Options, progress: Progress) -> None:
+    files = KnowledgeFiles(
+        project, force=options.force, dry_run=options.dry_run, with_rules=options.rules
+    )
+    results, done.results = done.results, []
+    for result in progress(results, "Writing"):
+        try:
+            done.results.append(files.write(result))
+        except LearnError as error:
+            if len(results) == 1 and not options.everything:
+                raise
+            done.failures.append(str(error))

@@ -1,0 +1,96 @@
+"""From what the user typed to the campaigns that they mean."""
+
+import os
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import PurePosixPath
+
+from analyzer.extract.linking import slug_key
+from analyzer.jobs.survey import Survey
+from analyzer.model.errors import LearnError
+from analyzer.model.sources import Campaign
+from analyzer.system.git import Git, GitError
+
+NONE_COMPLETED = "No completed campaigns found. Run /learn after a campaign completes."
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+def resolve(survey: Survey, targets: Sequence[str], *, everything: bool) -> list[Campaign]:
+    paths = {target: _as_path(survey, target) for target in targets}
+    for path in filter(None, paths.values()):
+        survey.include(path)
+    chosen = [_by_path(survey, p) if (p := paths[t]) else _by_name(survey, t) for t in targets]
+    if everything:  # Oldest first, so that a shared rule goes to the campaign that first met it.
+        finished = (campaign for campaign in survey.campaigns if campaign.finished)
+        chosen += sorted(finished, key=lambda campaign: campaign.date or _NEVER)
+    elif not targets:
+        chosen = _latest(survey)
+    return list({campaign.slug: campaign for campaign in chosen}.values())
+
+
+def _as_path(survey: Survey, target: str) -> str | None:
+    project = survey.project
+    if "/" not in target and os.sep not in target and not target.lower().endswith(".md"):
+        return None
+    if "\0" in target or not any(os.path.lexists(p) for p in (target, project.root / target)):
+        return None
+    return project.relative(target)
+
+
+def _by_path(survey: Survey, path: str) -> Campaign:
+    owners = (c for c in survey.campaigns if any(source.path == path for source in c.sources))
+    return next(owners, None) or _by_name(survey, survey.sources[path].slug)
+
+
+def _by_name(survey: Survey, target: str) -> Campaign:
+    # A path that is gone may have moved to completed/.
+    moved = target.lower().endswith(".md") and ".." not in target
+    wanted = slug_key(PurePosixPath(target.replace("\\", "/")).stem if moved else target.strip())
+    for path, cause in survey.unreadable.items():
+        if slug_key(PurePosixPath(path).stem) == wanted:
+            raise LearnError(cause)
+    campaigns = survey.campaigns
+    matches = [c for c in campaigns if any(slug_key(name) == wanted for name in _names(c))] or [
+        c for c in campaigns if wanted and wanted in slug_key(c.slug)
+    ]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        listed = "".join(f"\n  {campaign.slug}" for campaign in matches[:30])
+        raise LearnError(f"'{target}' matches {len(matches)} campaigns. Name one of them:{listed}")
+    from difflib import get_close_matches
+
+    near = get_close_matches(wanted, [campaign.slug for campaign in campaigns], cutoff=0.5)
+    hint = f" Did you mean {' or '.join(near)}?" if near else ""
+    raise LearnError(f"No campaign found matching '{target}'.{hint}")
+
+
+def _names(campaign: Campaign) -> list[str]:
+    return [
+        campaign.slug,
+        *(s.slug for s in campaign.postmortems if s.slug.startswith("postmortem")),
+    ]
+
+
+def _latest(survey: Survey) -> list[Campaign]:
+    """By recorded date, then last commit, then mtime: a fresh clone gives all files one mtime."""
+    finished = [campaign for campaign in survey.campaigns if campaign.file and campaign.finished]
+    if not finished:
+        return []
+    newest = max(campaign.date or _NEVER for campaign in finished)
+    # A bare date stands for its whole day, so it ties with any time on that day.
+    tied = [c for c in finished if (c.date or _NEVER).date() == newest.date()]
+    if all(c.date and not c.date.microsecond for c in tied):
+        tied = [campaign for campaign in tied if campaign.date == newest]
+    root = survey.project.root
+    git = Git.at(root) if len(tied) > 1 else None
+    try:
+        committed = git.last_changed([campaign.main.path for campaign in tied]) if git else {}
+    except GitError:
+        committed = {}
+
+    def recency(campaign: Campaign) -> tuple[float, float]:
+        path = campaign.main.path
+        return committed.get(path, float("inf")), (root / path).stat().st_mtime
+
+    return [max(tied, key=recency)]

@@ -1,0 +1,72 @@
+"""What the knowledge templates are given."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from analyzer.model.findings import Evidence, Finding
+from analyzer.model.result import Result
+from analyzer.model.rules import Rule
+from analyzer.parse.prose import plain, shorten
+from analyzer.render.page import mark
+from analyzer.render.text import cell, code, href, inline
+
+INFERRED = "inferred from phase descriptions"
+_FOLDER = ".planning/knowledge"
+_SHOWN_QUOTE_CHARS = 160
+
+
+def link(evidence: Evidence) -> str:
+    if evidence.commit:
+        return f"commit {code(evidence.commit[:8])}"
+    path = evidence.path or ""
+    if not evidence.line:
+        return inline(" at ".join(filter(None, (path.rpartition("/")[2], evidence.timestamp))))
+    kind = re.match(r"\.planning/(campaign|postmortem)s/", path)
+    return f"[{kind[1] if kind else inline(path)}, line {evidence.line}]({href(evidence, _FOLDER)})"
+
+
+def cited(evidence: Evidence, finding: Finding | None = None) -> str:
+    """The link, and the quote unless the finding's own fields already show its words."""
+    quoted = shorten(plain(evidence.quote), _SHOWN_QUOTE_CHARS)
+    if finding and evidence == finding.evidence[0] and finding.origin == "extracted":
+        return link(evidence)
+    return f"{link(evidence)}: “{inline(quoted)}”"
+
+
+def standing(rule: Rule) -> str:
+    """Worded so that it reads the same on the run that adds a rule and on every later one."""
+    if rule.status in ("added", "duplicate"):
+        return f"In harness.json as {code(rule.name)}" if rule.name else "In harness.json"
+    if rule.status == "rejected":
+        return "Rejected"
+    return f"{rule.status.capitalize()} (`learn rules accept {rule.id}`)"
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "inline": inline,
+    "cell": cell,
+    "code": code,
+    "link": link,
+    "cited": cited,
+    "standing": standing,
+    "mark": mark,
+}
+
+
+def is_inferred(result: Result) -> bool:
+    return any(decision.origin == "derived" for decision in result.findings.decisions)
+
+
+def template_values(result: Result, extracted: str) -> dict[str, Any]:
+    campaign = result.campaign
+    return {
+        "slug": campaign.slug,
+        "title": campaign.main.title,
+        "extracted": extracted,
+        "campaign": campaign.file.path if campaign.file else None,
+        "postmortems": [postmortem.path for postmortem in campaign.postmortems],
+        "inferred": is_inferred(result),
+        "rules": result.rules,
+        **vars(result.findings),
+    }

@@ -1,0 +1,145 @@
+"""Git, asked only to read, and kept from running anything that a repository configures."""
+
+import os
+import subprocess
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+
+from analyzer.model import limits
+from analyzer.model.errors import LearnError
+from analyzer.model.sources import Commit
+
+_SETTINGS = (
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "core.bigFileThreshold=2m",
+    "log.showSignature=false",
+    "log.follow=false",
+    "protocol.allow=never",
+)
+_PLAIN_DIFF = (
+    *("-U0", "-M", "--inter-hunk-context=0", "--no-color", "--no-ext-diff", "--no-textconv"),
+    *("--relative", "--ignore-submodules", "--src-prefix=a/", "--dst-prefix=b/"),
+)
+_LOG = ("log", "-z", "--format=%H %at %B", f"--max-count={limits.HISTORY_COMMITS}")
+_LISTED = ("log", "--no-walk=unsorted", "--stdin", "--format=%x00%H")
+
+
+class GitError(LearnError):
+    pass
+
+
+class Git:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    @classmethod
+    def at(cls, root: Path) -> "Git | None":
+        """None without a repository, or without git."""
+        if not any((folder / ".git").exists() for folder in (root, *root.parents)):
+            return None
+        from shutil import which
+
+        return cls(root) if which("git") else None
+
+    def _run(self, *arguments: str, given: str = "", settings: Sequence[str] = ()) -> str:
+        # Inside a git hook, GIT_DIR and GIT_INDEX_FILE would point us at another repository.
+        env = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("GIT_") or name in ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM")
+        }
+        env |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+        options = [word for each in (*_SETTINGS, *settings) for word in ("-c", each)]
+        pipe = subprocess.PIPE
+        command = ["git", *options, *arguments]
+        with subprocess.Popen(
+            command, cwd=self._root, env=env, stdin=pipe, stdout=pipe, stderr=pipe
+        ) as git:
+            try:
+                output, errors = git.communicate(given.encode(), timeout=300)
+            except subprocess.TimeoutExpired:
+                git.kill()
+                raise GitError(f"git {arguments[0]} did not answer in 5 minutes") from None
+        if git.returncode:
+            cause = errors.decode(errors="replace").strip().split("\n")[0]
+            raise GitError(f"git {arguments[0]} failed: {cause.removeprefix('fatal: ')}")
+        return output.decode("utf-8", "surrogateescape")
+
+    @cached_property
+    def has_commits(self) -> bool:
+        return self.resolves("HEAD")
+
+    def resolves(self, ref: str) -> bool:
+        try:
+            self._run("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}")
+        except GitError:
+            return False
+        return True
+
+    def is_shallow(self) -> bool:
+        return self._run("rev-parse", "--is-shallow-repository").strip() == "true"
+
+    def log(self, revisions: str = "HEAD") -> list[Commit]:
+        """Oldest first."""
+        entries = _text(self._run(*_LOG, "--end-of-options", revisions, "--")).split("\0")
+        fields = (entry.split(" ", 2) for entry in reversed(entries) if entry)
+        return [Commit(hash, _time(time), message.strip()) for hash, time, message in fields]
+
+    def last_changed(self, paths: Sequence[str]) -> dict[str, int]:
+        """When each path was last committed, in seconds."""
+        listed = self._run(
+            "--literal-pathspecs", "log", "--format=%x00%ct", "--name-only", "--relative", "--",
+            *(paths if len(paths) < 100 else [".planning"]),
+        )  # fmt: skip
+        entries = [entry.split("\n") for entry in listed.split("\0")[1:]]
+        return {path: int(time) for time, *names in reversed(entries) for path in names}
+
+    def files_of(self, hashes: list[str]) -> dict[str, list[str]]:
+        options = ("--name-only", "--no-renames", "--relative")
+        entries = self._run(*_LISTED, *options, given="\n".join(hashes)).split("\0")[1:]
+        return {hash: names for hash, *names in (entry.split("\n") for entry in entries)}
+
+    def diffs(self, hashes: Sequence[str], suffixes: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """Each commit's edits to existing files with these endings."""
+        paths = [f"*{suffix}" for suffix in suffixes]
+        options = ("-p", *_PLAIN_DIFF, "--diff-filter=MR", "--", *paths)
+        output = _text(self._run(*_LISTED, *options, given="\n".join(hashes)))
+        for entry in ("\n" + output).split("\n\0")[1:]:
+            hash, _, diff = entry.partition("\n")
+            yield hash, diff
+
+    def show(self, revision: str, path: str) -> str:
+        """Empty if git does not have it."""
+        try:
+            return _text(self._run("cat-file", "blob", f"{revision}:./{path}"))
+        except GitError:
+            return ""
+
+    def listed(self, *kinds: str) -> list[str]:
+        """`kinds` are ls-files' own: --cached, --others."""
+        names = self._run("ls-files", "-z", "--exclude-standard", *kinds).split("\0")
+        return sorted(set(filter(None, names)))
+
+    def changes_since(self, ref: str) -> str:
+        """The work tree against the point where it left `ref`."""
+        base = ref if ref == "HEAD" else self._run("merge-base", "--", ref, "HEAD").strip()
+        # Comparing with the work tree would run each configured clean filter.
+        names = self._run("config", "--list", "--name-only").split("\n")
+        drivers = {name.rpartition(".")[0] for name in names if name.startswith("filter.")}
+        off = [f"{d}.{key}" for d in drivers for key in ("clean=", "process=", "required=false")]
+        return self._run("diff", *_PLAIN_DIFF, base, "--", settings=off)
+
+
+def _text(output: str) -> str:
+    return (
+        output
+        if output.isascii()
+        else output.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    )
+
+
+def _time(seconds: str) -> datetime:
+    return datetime.fromtimestamp(min(int(seconds or 0), 2**33), UTC)

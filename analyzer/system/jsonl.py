@@ -1,0 +1,44 @@
+"""Our append-only files: one versioned JSON object a line."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from analyzer.model.errors import NewerFormatError
+from analyzer.parse.encoding import sniff
+from analyzer.system.files import append_bytes
+
+FORMAT_VERSION = 1
+T = TypeVar("T")
+
+
+def parse_rows(
+    data: bytes, shown: str, build: Callable[[dict[str, Any]], T], bad: list[str], first: int = 1
+) -> Iterator[T]:
+    """A line that `build` cannot take is named in `bad`, and stays on disk."""
+    encoding, bom = sniff(data[:4])
+    for number, line in enumerate(data[len(bom) :].decode(encoding, "replace").split("\n"), first):
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line)
+            if not isinstance(row, dict):
+                raise TypeError("it is not an object")
+            if isinstance(version := row.get("version"), int) and version > FORMAT_VERSION:
+                raise NewerFormatError(f"{shown}:{number}", version)
+            yield build(row)
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+            bad.append(f"{shown}:{number} was skipped and kept: {_cause(error)}.")
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError | RecursionError):
+        return "it is not valid JSON"
+    return f"it has no {error}" if isinstance(error, KeyError) else str(error)
+
+
+def append_rows(path: Path, rows: Iterable[dict[str, Any]]) -> None:
+    lines = [json.dumps({"version": FORMAT_VERSION, **row}, ensure_ascii=False) for row in rows]
+    if lines:
+        append_bytes(path, "\n".join([*lines, ""]).encode("utf-8", "backslashreplace"))

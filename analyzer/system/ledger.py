@@ -1,0 +1,50 @@
+"""rules.jsonl: each learned rule's evidence, examples and state."""
+
+from collections.abc import Iterable
+from typing import Any, get_args
+
+from analyzer.model import limits
+from analyzer.model.rules import Record, Rule, State
+from analyzer.system.files import read_bytes
+from analyzer.system.jsonl import append_rows, parse_rows
+from analyzer.system.project import KNOWLEDGE, Project
+
+LEDGER = f"{KNOWLEDGE}/rules.jsonl"
+
+
+class Ledger:
+    def __init__(self, project: Project) -> None:
+        self._path = project.path(LEDGER)
+        self.notices: list[str] = []
+        data = read_bytes(self._path, LEDGER, limits.IMPORT_BYTES) or b""
+        # By revision and not by position: a union merge interleaves two branches' lines.
+        records = sorted(
+            parse_rows(data, LEDGER, _record, self.notices),
+            key=lambda record: (record.revision, get_args(State)[::-1].index(record.state)),
+        )
+        self.records = {record.rule.id: record for record in records}
+
+    def note(self, changes: Iterable[tuple[Rule, State]]) -> None:
+        """Record what is news, so that a rerun adds nothing."""
+        rows = []
+        for rule, state in changes:
+            known = self.records.get(rule.id)
+            record = Record(rule, state, known.revision + 1 if known else 1)
+            if not known or _gist(known) != _gist(record):
+                self.records[rule.id] = record
+                row = {**rule.as_json(), "state": state, "revision": record.revision}
+                rows.append({key: row[key] for key in row if key not in ("status", "hits")})
+        append_rows(self._path, rows)
+
+
+def _gist(record: Record) -> tuple[object, ...]:
+    return record.state, record.rule.name, record.rule.file_pattern, record.rule.message
+
+
+def _record(row: dict[str, Any]) -> Record:
+    rule = Rule.from_json(row)
+    texts = (rule.pattern, rule.file_pattern, rule.message, rule.campaign, rule.name or "")
+    examples = (*(rule.bad or ()), *(rule.good or ()))
+    if row["state"] not in get_args(State) or not all(isinstance(t, str) for t in texts + examples):
+        raise TypeError("a field has the wrong type")
+    return Record(rule, row["state"], int(row["revision"]))

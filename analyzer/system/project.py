@@ -1,0 +1,147 @@
+"""The project's folder, and the only way to a file in it."""
+
+import os
+import re
+import zlib
+from contextlib import AbstractContextManager
+from functools import cached_property
+from pathlib import Path
+
+from analyzer.model import limits
+from analyzer.model.errors import LearnError
+from analyzer.parse.encoding import Saved, decode
+from analyzer.system.files import read_bytes, write_bytes
+from analyzer.system.home import home, lock
+
+KNOWLEDGE = ".planning/knowledge"
+HARNESS = ".claude/harness.json"
+
+
+class Project:
+    def __init__(self, root: Path, *, real: bool = True) -> None:
+        self.root = root.resolve()
+        self.real = real
+        """False for the working folder when it is in no project."""
+        self.patience = 60.0
+        """How many seconds to wait for the lock."""
+        self._folders: dict[str, Path] = {}
+
+    @classmethod
+    def find(cls, chosen: str | os.PathLike[str] | None = None) -> "Project":
+        if chosen is None:
+            return cls.around(Path.cwd())
+        if not Path(chosen).is_dir():
+            raise LearnError(f"{chosen} is not a folder. Give --project the project's root.")
+        return cls(Path(chosen))
+
+    @classmethod
+    def around(cls, start: Path) -> "Project":
+        for folder in (start, *start.parents):
+            if (folder / ".planning").is_dir() or (folder / ".git").exists():
+                return cls(folder)
+        return cls(start, real=False)
+
+    def path(self, relative: str) -> Path:
+        """Where the file really is. No `..` or link may lead out of the project, or into .git."""
+        folder, _, name = relative.rpartition("/")
+        try:
+            if folder not in self._folders:
+                self._folders[folder] = self._inside(self.root / folder, relative)
+            path = self._folders[folder] / name
+            unusual = name in ("..", ".git") or "\\" in name or relative.startswith("/")
+            return (
+                self._inside(self.root / relative, relative)
+                if unusual or path.is_symlink()
+                else path
+            )
+        except (OSError, RuntimeError, ValueError) as error:
+            raise LearnError(f"{relative!r} is not a usable path: {error}.") from None
+
+    def _inside(self, path: Path, shown: str) -> Path:
+        real = path.resolve()
+        if not real.is_relative_to(self.root) or ".git" in real.relative_to(self.root).parts:
+            raise LearnError(f"{shown} leads outside the project {self.root}, so it was not used.")
+        return real
+
+    def relative(self, given: str) -> str:
+        """A path from the command line, which starts at the working folder or else at the root."""
+        path = Path(given).absolute()
+        if not os.path.lexists(path) or (
+            not path.resolve().is_relative_to(self.root) and os.path.lexists(self.root / given)
+        ):
+            path = self.root / given
+        real = self._inside(path, given)
+        named = path.parent.resolve() / path.name
+        kept = named if path.name != ".." and named.is_relative_to(self.root) else real
+        return kept.relative_to(self.root).as_posix()
+
+    def read(self, relative: str, limit: int = limits.DOCUMENT_BYTES) -> Saved | None:
+        data = read_bytes(self.path(relative), relative, limit)
+        return None if data is None else decode(data, relative)
+
+    def read_text(self, relative: str) -> str | None:
+        saved = self.read(relative)
+        return saved.text if saved else None
+
+    def write(self, relative: str, data: bytes) -> None:
+        write_bytes(self.path(relative), data)
+
+    def markdown_in(self, folder: str) -> list[str]:
+        found: list[str] = []
+        top = self.path(folder)
+        for parent, _, names in os.walk(top):
+            prefix = folder + parent[len(str(top)) :].replace(os.sep, "/")
+            found += (
+                f"{prefix}/{name}"
+                for name in names
+                if name.lower().endswith(".md")
+                and name[0] not in "._"
+                and name.lower() != "readme.md"
+            )
+        return sorted(found)
+
+    def lock(self) -> AbstractContextManager[None]:
+        return lock(self.key, self.patience)
+
+    @cached_property
+    def work_trees(self) -> list[Path]:
+        """Every checkout of this repository, the main one first."""
+        common = self.root / ".git"
+        if common.is_file():
+            link = _linked(common, "gitdir:")
+            # The repository must name us too, or any file could claim to be one of its trees.
+            if not link or link.parent.name != "worktrees" or _linked(link / "gitdir") != common:
+                return [self.root]
+            common = link.parent.parent
+        linked = (_linked(path) for path in sorted(common.glob("worktrees/*/gitdir")))
+        trees = (path.parent for path in linked if path and path.is_file())
+        return [common.parent if common.name == ".git" else common, *trees]
+
+    @cached_property
+    def name(self) -> str:
+        return self.work_trees[0].name if self.real else "default"
+
+    @cached_property
+    def key(self) -> str:
+        """The same for every work tree, and different for a namesake elsewhere."""
+        return _key(self.name, self.work_trees[0]) if self.real else "default"
+
+    @property
+    def tree_key(self) -> str:
+        return _key(self.root.name, self.root)
+
+    @property
+    def private_folder(self) -> Path:
+        return home() / "projects" / self.key
+
+
+def _key(name: str, folder: Path) -> str:
+    return f"{re.sub(r'[^A-Za-z0-9_-]', '_', name)[:40]}-{zlib.crc32(os.fsencode(folder)):08x}"
+
+
+def _linked(file: Path, prefix: str = "") -> Path | None:
+    try:
+        target = os.fsdecode(file.read_bytes()).removeprefix(prefix).strip()
+        return (file.parent / target).resolve()
+    except (OSError, ValueError):
+        return None

@@ -1,0 +1,44 @@
+"""The tail of a log, read from its end so that the log's size does not matter."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from analyzer.model import limits
+from analyzer.model.errors import LearnError
+from analyzer.parse.encoding import sniff
+from analyzer.system.project import Project
+
+_BLOCK = 1 << 16
+
+
+def lines_backwards(project: Project, relative: str) -> Iterator[str]:
+    """The non-empty lines, newest first."""
+    path = project.path(relative)
+    if not path.is_file():
+        return
+    try:
+        with path.open("rb") as file:
+            encoding, bom = sniff(file.read(4))
+            for line in _split_backwards(file, len(bom), "\n".encode(encoding)):
+                if text := _decode(line, encoding).strip():
+                    yield text
+    except OSError as error:
+        raise LearnError(f"Cannot read {relative}: {error.strerror}.") from None
+
+
+def _split_backwards(file: BinaryIO, start: int, newline: bytes) -> Iterator[bytes]:
+    at, rest = file.seek(0, 2), b""
+    while at > start:
+        size = min(_BLOCK, at - start)
+        at = file.seek(at - size)
+        rest, *lines = (file.read(size) + rest).split(newline)
+        yield from reversed(lines)
+        rest = rest[: limits.TELEMETRY_LINE_BYTES]  # Cut short, it is skipped as broken JSON.
+    yield rest
+
+
+def _decode(line: bytes, encoding: str) -> str:
+    try:
+        return line.decode(encoding)
+    except UnicodeDecodeError:
+        return line.decode("cp1252" if encoding == "utf-8" else encoding, "replace")

@@ -1,0 +1,67 @@
+"""Today's files: what git sees, or without git the project folder."""
+
+import os
+from functools import cached_property
+
+from analyzer.model import limits
+from analyzer.model.errors import LearnError
+from analyzer.parse.encoding import sniff
+from analyzer.system.files import read_bytes
+from analyzer.system.git import Git, GitError
+from analyzer.system.project import HARNESS, KNOWLEDGE, Project
+
+_NOT_SOURCE = frozenset((".git", "node_modules", "__pycache__", ".tox", "site-packages"))
+_KEPT_CHARS = 100_000_000
+
+
+class WorkTree:
+    def __init__(self, project: Project, *, untracked: bool = True) -> None:
+        self._project, self._untracked = project, untracked
+        self._texts: dict[str, str] = {}
+        self._kept = 0
+        self.skipped: list[str] = []
+        """Why files could not be read."""
+
+    @cached_property
+    def paths(self) -> list[str]:
+        git = Git.at(self._project.root)
+        try:
+            listed = git.listed("--cached", *["--others"] * self._untracked) if git else []
+        except GitError:
+            listed = []
+        return [path for path in listed or self.walk("") if not is_ours(path)]
+
+    def walk(self, folder: str) -> list[str]:
+        found: list[str] = []
+        root = self._project.root
+        for parent, folders, names in os.walk(root / folder):
+            if "pyvenv.cfg" in names:
+                folders.clear()
+                continue
+            folders[:] = set(folders) - _NOT_SOURCE
+            prefix = os.path.relpath(parent, root).replace(os.sep, "/") + "/"
+            found += (prefix.removeprefix("./") + name for name in names)
+        return sorted(found)
+
+    def text(self, path: str) -> str:
+        """As node would read it, but for UTF-16. Empty if it is binary or cannot be read."""
+        if path in self._texts:
+            return self._texts[path]
+        try:
+            real = self._project.path(path)
+            data = b"" if real.is_dir() else read_bytes(real, path, limits.SOURCE_FILE_BYTES) or b""
+        except LearnError as error:
+            self.skipped.append(str(error))
+            data = b""
+        encoding, bom = sniff(data[:4])
+        text = data[len(bom) :].decode(encoding, "replace")
+        text = "" if "\0" in text[:8000] else text
+        if self._kept < _KEPT_CHARS:
+            self._texts[path] = text
+            self._kept += len(text)
+        return text
+
+
+def is_ours(path: str) -> bool:
+    """Rules and lessons quote the very code that they ban."""
+    return path == HARNESS or path.startswith(KNOWLEDGE + "/")
