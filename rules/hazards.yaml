@@ -100,7 +100,7 @@
   good: ['def add(item, seen=None):']
 - id: py-requests-timeout
   language: python
-  pattern: '\brequests\.(?:get|post|put|delete)\((?![^()]*(?:timeout|\x2a\x2a))[^()]*\)'
+  pattern: '\brequests\.(?:get|post|put|delete)\((?![^()]*timeout)(?![^()]*\x2a\x2a)[^()]*\)'
   message: 'A request without `timeout=` can wait for ever. Set one.'
   hint: 'requests.'
   bad: ['requests.get(url)']

@@ -96,6 +96,69 @@ def _run(parser: Parser) -> None:
     shared_flags(parser, writes=True)
 
 
+def _rules(parser: Parser) -> None:
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
+
+    def action(name: str, purpose: str) -> Parser:
+        return actions.add_parser(name, help=purpose, description=purpose)
+
+    shared_flags(
+        action("list", "Show each rule's state, evidence, examples and hits."), writes=False
+    )
+    new = action("add", "Prove a rule of your own, and merge it.")
+    new.add_argument(
+        "pattern", metavar="PATTERN", help="a JavaScript regex, or code with --literal"
+    )
+    new.add_argument("--literal", action="store_true", help="PATTERN is the code itself")
+    new.add_argument(
+        "--files", "--glob", metavar="GLOB", required=True, help="such as 'src/**/*.py'"
+    )
+    new.add_argument("--message", metavar="TEXT", required=True, help="what to do instead")
+    new.add_argument("--name", help="default: manual-N")
+    new.add_argument("--bad", metavar="CODE", help="code that it must fire on")
+    new.add_argument("--good", metavar="CODE", help="code that it must spare")
+    accept = action("accept", "Merge suggested or pending rules, or bring back a removed one.")
+    accept.add_argument(
+        "rules", nargs="*", metavar="RULE", help="an id, a name or a campaign's slug"
+    )
+    accept.add_argument("--pending", action="store_true", help="every pending rule")
+    accept.add_argument("--all", action="store_true", help="every pending or suggested rule")
+    remove = action("remove", "Take rules out, so that no rerun brings them back.")
+    remove.add_argument(
+        "rules", nargs="+", metavar="RULE", help="an id, a name or a campaign's slug"
+    )
+    doctor = action("doctor", "Say whether Citadel's hook can fire each rule, and why not.")
+    doctor.set_defaults(module="doctor")
+    doctor.add_argument("--fix", action="store_true", help="repair what has one clear meaning")
+    doctor.add_argument(
+        "names", nargs="*", metavar="NAME", help="with --fix: only these, even if they would nag"
+    )
+    for writer in (new, accept, remove, doctor):
+        citadel_flag(writer)
+        shared_flags(writer, writes=True)
+
+
+def _check(parser: Parser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="files or folders (default: every tracked file)")
+    add(
+        "--changed",
+        nargs="?",
+        const="HEAD",
+        metavar="REF",
+        help="only lines that are new since REF (default: HEAD), and untracked files",
+    )
+    add(
+        "--format",
+        choices=("text", "github", "sarif", "json"),
+        default="text",
+        help="default: text",
+    )
+    shared_flags(parser, writes=False)
+
+
 VERBS: dict[str, tuple[str, Callable[[Parser], None]]] = {
     "run": ("Learn from a finished campaign.", _run),
+    "rules": ("Manage and repair the quality rules.", _rules),
+    "check": ("Enforce the quality rules.", _check),
 }

@@ -11,6 +11,7 @@ from analyzer.model.sources import Campaign, Commit, Hunk, Revert
 from analyzer.parse.diff import parse_diff
 from analyzer.parse.encoding import tidy
 from analyzer.quality.gate import CHECKED_TYPES
+from analyzer.quality.sites import Changes
 from analyzer.system import builtin
 from analyzer.system.git import Git, GitError
 
@@ -73,7 +74,13 @@ def _redacted(commit: Commit) -> Commit:
     return commit._replace(message=builtin.secrets().redact(tidy(commit.message)))
 
 
-def read_hunks(git: Git, history: History) -> list[Hunk]:
+def read_changes(git: Git | None, history: History) -> Changes:
+    if not git:
+        return Changes([])
+    return Changes(_read_hunks(git, history), lambda h: git.show(f"{h.commit.hash}^", h.path))
+
+
+def _read_hunks(git: Git, history: History) -> list[Hunk]:
     """The campaign's edits to source files, as far as git has them and the limit allows."""
     undone = {revert.undone for revert in history.reverts}
     undoing = {revert.commit.hash for revert in history.reverts}

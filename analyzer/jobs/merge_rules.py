@@ -77,7 +77,7 @@ def _state(rule: Rule, ledger: Ledger) -> State | None:
         ours = (rule.name or "").startswith(f"auto-{rule.campaign}-")
         named = any(record.rule.name == rule.name for record in ledger.records.values())
         return "merged" if ours and not named else None
-    if rule.status == "rejected" or (known and known.state in ("merged", "removed")):
+    if rule.status == "rejected" or (known and known.state == "merged"):
         return None
     # Of two campaigns with one rule, the first keeps it, or each run would swap them.
     return None if known and known.rule.campaign != rule.campaign else rule.status

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from analyzer.extract.campaign import campaign_findings
-from analyzer.jobs.gather_history import History, gather_history, read_hunks
+from analyzer.jobs.gather_history import History, gather_history, read_changes
 from analyzer.jobs.gather_telemetry import AUDIT_LINES, Telemetry, gather_telemetry
 from analyzer.jobs.knowledge_files import KnowledgeFiles
 from analyzer.jobs.merge_rules import merge_rules
@@ -17,7 +17,6 @@ from analyzer.model.result import Result
 from analyzer.model.rules import Rule
 from analyzer.model.sources import Campaign
 from analyzer.quality.candidates import campaign_rules
-from analyzer.quality.sites import Changes
 from analyzer.system import builtin
 from analyzer.system.git import Git
 from analyzer.system.project import Project
@@ -85,7 +84,7 @@ class _Analysis:
         findings = campaign_findings(campaign, history.reverts, telemetry.setbacks, vocabulary)
         rules: list[Rule] = []
         if self._options.rules:
-            changes = Changes(read_hunks(self._git, history) if self._git else [])
+            changes = read_changes(self._git, history)
             rules = campaign_rules(
                 campaign,
                 findings.antipatterns,

@@ -32,6 +32,11 @@ class HarnessRule(NamedTuple):
     message: str
 
 
+class Violation(NamedTuple):
+    hit: Hit
+    rule: HarnessRule
+
+
 class StatedRule(NamedTuple):
     """A regex and its scope, as a source, a proposal or a person gave them."""
 
@@ -39,7 +44,7 @@ class StatedRule(NamedTuple):
     files: str
     """A glob or a regex."""
     message: str
-    evidence: Evidence
+    evidence: Evidence | None
     bad: str | None = None
     good: str | None = None
     doubtful: bool = False

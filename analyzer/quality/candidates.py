@@ -8,9 +8,11 @@ from analyzer.model.rules import Candidate, Hazard, Rule, StatedRule
 from analyzer.model.secrets import Secrets
 from analyzer.model.sources import Campaign
 from analyzer.model.vocabulary import Vocabulary
+from analyzer.parse.encoding import tidy
 from analyzer.quality.catalogue import catalogue_candidates
 from analyzer.quality.contrast import contrast_candidates
 from analyzer.quality.failure_text import FailureText
+from analyzer.quality.mined import Miner
 from analyzer.quality.proof import Tree, prove, twin_of
 from analyzer.quality.sites import Changes
 from analyzer.quality.stated import stated_candidate
@@ -30,14 +32,19 @@ def campaign_rules(
     secrets: Secrets,
 ) -> list[Rule]:
     stated = [rule for source in campaign.sources for rule in source.stated_rules]
-    quoted = [tree.text(source.path) for source in campaign.sources] if stated or proposed else []
+    read = changes.hunks or stated or proposed
+    sources = {each.path: tidy(tree.text(each.path)) for each in campaign.sources if read}
     texts = [
         FailureText.of(failure, vocabulary) for failure in failures if failure.origin != "derived"
     ]
     candidates = [
-        *(stated_candidate(rule, changes, quoted, tree.paths) for rule in (*stated, *proposed)),
+        *(
+            stated_candidate(rule, changes, [*sources.values()], tree.paths)
+            for rule in (*stated, *proposed)
+        ),
         *catalogue_candidates(hazards, texts, changes, tree),
         *contrast_candidates(texts, changes, tree),
+        *Miner(changes, tree, sources).candidates(),
     ]
     proven = (prove(_credited(each, campaign.slug), campaign.slug, tree) for each in candidates)
     return [redacted(rule, secrets) for rule in _distinct(proven)]
@@ -47,6 +54,7 @@ def redacted(rule: Rule, secrets: Secrets) -> Rule:
     """Examples and hits are lines of real code, and the proof needed them whole."""
     return replace(
         rule,
+        message=secrets.redact(rule.message),
         evidence=tuple(each._replace(quote=secrets.redact(each.quote)) for each in rule.evidence),
         bad=rule.bad and rule.bad._replace(text=secrets.redact(rule.bad.text)),
         good=rule.good and rule.good._replace(text=secrets.redact(rule.good.text)),

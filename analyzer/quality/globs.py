@@ -7,17 +7,20 @@ from analyzer.quality.js_syntax import PatternError
 from analyzer.quality.matching import escape
 
 _REGEX_SIGNS = re.compile(
-    r"\\[.wdsbWS/]|^\^|\$$|\(\?|\||(?<![\w*/])\.[*+]|/\.[*+].|\][*+]|\w\.\*[\w/]"
+    r"\\[.wdsbWS/]|^\^|\$$|\(\?|\||(?<![\w*/])\.[*+]|/\.[*+]|\][*+]|\w\.\*[\w/]"
 )
+_GLOB_SIGNS = re.compile(r"^\*|[/*]\*|\*\.\w|\{[^{}]*,[^\d}]")
 _PIECE = re.compile(r"\*\*/|\*\*|\[[!^]?[^\]/]+\]|.", re.DOTALL)
 
 
 def is_glob(scope: str) -> bool:
-    return bool(re.search(r"[*?]|\{[^{}]*,", scope)) and not _REGEX_SIGNS.search(scope)
+    return bool(_GLOB_SIGNS.search(scope)) and not _REGEX_SIGNS.search(scope)
 
 
 def as_file_pattern(scope: str) -> str:
     """A scope given as a glob, a path or a regex, as a regex."""
+    if re.fullmatch(r"\.(?:py|[jt]sx?|go|rs|s?css)", scope):
+        scope = "*" + scope
     return scope if _REGEX_SIGNS.search(scope) else glob_to_regex(scope)
 
 

@@ -9,6 +9,8 @@ from analyzer.quality import gate
 from analyzer.quality.proof import dead_twin_of, twin_of
 from analyzer.quality.repair import as_meant
 
+MANUAL = "manual"
+"""The campaign of a rule that a person added."""
 REMOVED = "It was removed, so it stays out. `learn rules accept` brings it back."
 
 
@@ -26,6 +28,9 @@ class Merge:
     def __init__(self, harness: Sequence[HarnessRule] | None, ledger: Mapping[str, Record]) -> None:
         self._before, self._ledger = harness, ledger
         self._rules = list(harness or ())
+        gone = (each.rule for each in ledger.values() if was_removed(each, harness))
+        kept = {rule.pattern for rule in self._rules}
+        self._removed = [rule.entry for rule in gone if rule.pattern not in kept]
         self.additions: list[Rule] = []
         self.notices: list[tuple[str, str]] = []
         """(campaign, text)."""
@@ -35,7 +40,7 @@ class Merge:
         record = self._ledger.get(rule.id)
         if rule.status == "rejected":
             return rule
-        if record and was_removed(record, self._before) and not insist:
+        if not insist and twin_of(rule, self._removed):
             return replace(rule, status="rejected", reason=REMOVED, hits=())
         ours = record.rule if record and record.state == "merged" else None
         if ours and any(ours.name == other.name for other in self._rules):
@@ -57,7 +62,9 @@ class Merge:
             return replace(rule, name=twin.name or None, status="duplicate", hits=())
         if rule.status == "suggested" and not insist:
             return rule
-        added = replace(rule, name=self._next_name(rule.campaign), status="added")
+        free = rule.name and all(rule.name != other.name for other in self._rules)
+        name = rule.name if free else self._next_name(rule.campaign)
+        added = replace(rule, name=name, status="added")
         self.additions.append(added)
         self._rules.append(added.entry)
         return added
@@ -68,6 +75,7 @@ class Merge:
             *(rule.name for rule in self._rules),
             *(r.rule.name or "" for r in self._ledger.values() if self._before is not None),
         )
-        numbered = re.compile(rf"auto-{re.escape(slug)}-([0-9]{{1,9}})")
+        prefix = f"{MANUAL}-" if slug == MANUAL else f"auto-{slug}-"
+        numbered = re.compile(re.escape(prefix) + "([0-9]{1,9})")
         numbers = (int(match[1]) for name in taken if (match := numbered.fullmatch(name)))
-        return f"auto-{slug}-{max(numbers, default=0) + 1}"
+        return f"{prefix}{max(numbers, default=0) + 1}"

@@ -1,15 +1,14 @@
 """The proof that every candidate must pass before it may be merged."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import islice
 from typing import Protocol
 
 from analyzer.model.rules import Candidate, HarnessRule, Hit, Rule, Status
 from analyzer.quality import gate
-from analyzer.quality.js_syntax import parse
 from analyzer.quality.matching import matcher
-from analyzer.quality.repair import as_meant
+from analyzer.quality.repair import as_meant, with_line_anchors
 
 _LISTED_HITS = 50
 _INNOCENT_TEXTS = ("", "\n", "x\n", "value = 1\n")
@@ -34,8 +33,9 @@ def prove(candidate: Candidate, campaign: str, tree: Tree) -> Rule:
     """A rule that passes comes back `pending`: it is not in harness.json yet."""
 
     def verdict(status: Status, reason: str, hits: Sequence[Hit] = ()) -> Rule:
-        fields = vars(replace(candidate, reason=reason))
-        return Rule(**fields, campaign=campaign, status=status, hits=tuple(hits))
+        known = {field.name: getattr(candidate, field.name) for field in fields(Candidate)}
+        rule = Rule(**known, campaign=campaign, status=status, hits=tuple(hits))
+        return replace(rule, reason=reason)
 
     try:
         if failure := _disproof(candidate):
@@ -65,7 +65,7 @@ def _disproof(candidate: Candidate) -> str | None:
         return f"the file pattern is {flaw}"
     if skipped := gate.skip_reason(pattern):
         return skipped
-    if parse(pattern).anchors:
+    if with_line_anchors(pattern) != pattern:
         return "`^` and `$` are the ends of the whole file in the hook, not of a line"
     if any(map(matcher(pattern).test, _INNOCENT_TEXTS)):
         return "the pattern is not specific: it matches almost any file"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import permutations
 
 from analyzer.model.rules import HarnessRule
@@ -11,35 +12,37 @@ from analyzer.quality.js_syntax import PatternError, code_units, parse
 
 _LINE_ANCHORS = {"^": r"(?<![^\n])", "$": r"(?![^\r\n])"}
 _PIECE = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?(?::|<?[=!]|<\w+>))?|.", re.DOTALL)
+# "Does not start with a licence", "(^|\\n)", "to the very end": such anchors mean the file.
+_MEANS_THE_FILE = re.compile(r"^\^\(\?!|\^\|\\n|\\n\|\^|\[\\s\\S\]|\\n[*+?]?\$")
 _PIPES_ALLOWED = 3
 _TAKE = "\x01"  # Brackets a choice until the groups to its left can be counted.
 
 
-def as_meant(rule: HarnessRule) -> HarnessRule:
-    """The rule as its author evidently meant it."""
+def as_read(rule: HarnessRule) -> HarnessRule:
+    """The rule as its author evidently meant it: a glob is a glob, and an anchor a line's end."""
     file_pattern = rule.file_pattern
-    try:
+    with suppress(PatternError):
         file_pattern = glob_to_regex(file_pattern) if is_glob(file_pattern) else file_pattern
-    except PatternError:
-        file_pattern = rule.file_pattern
-    return rule._replace(pattern=repair_pattern(rule.pattern), file_pattern=file_pattern)
+    return rule._replace(pattern=with_line_anchors(rule.pattern), file_pattern=file_pattern)
+
+
+def as_meant(rule: HarnessRule) -> HarnessRule:
+    """The same, written so that the hook does not skip it either."""
+    return as_read(rule)._replace(pattern=repair_pattern(rule.pattern))
 
 
 def repair_pattern(pattern: str) -> str:
-    if gate.syntax_error(pattern):
-        return pattern
-    repaired = _line_anchors(pattern)
-    if gate.skip_reason(repaired):
+    repaired = with_line_anchors(pattern)
+    if gate.skip_reason(repaired) and not gate.syntax_error(repaired):
         repaired = _fewer_pipes(_escape_literal_signs(repaired))
-    return pattern if gate.syntax_error(repaired) else repaired
+    return pattern if gate.syntax_error(repaired) or gate.skip_reason(repaired) else repaired
 
 
-def _line_anchors(pattern: str) -> str:
-    anchors = parse(pattern).anchors
-    if not anchors:
+def with_line_anchors(pattern: str) -> str:
+    if gate.syntax_error(pattern) or _MEANS_THE_FILE.search(pattern):
         return pattern
     units = list(code_units(pattern))
-    for anchor in anchors:
+    for anchor in parse(pattern).anchors:
         units[anchor.at] = _LINE_ANCHORS[anchor.sign]
     return "".join(units).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from analyzer.quality.languages import language_of, scope
+from analyzer.quality.languages import scope
 from analyzer.quality.proof import Tree, tree_hits
 
 _LIMITED_TO = re.compile(
@@ -12,7 +12,10 @@ _LIMITED_TO = re.compile(
     r"|inside|within|never in) `?([\w.-]+(?:/[\w.-]+)*/)(?:\*[*/.\w]*)?`?(?![\w-])",
     re.IGNORECASE,
 )
-_DEFINITION = r"\b(?:def|class|func|fn|function|const)\s+(?:\([^()]*\) )?{name}\b"
+_DEFINITION = (
+    r"\b(?:def|class|func|fn|function|macro_rules!)\s+(?:\([^()]*\) )?{name}\b"
+    r"|\bconst {name}\b(?! = require)"
+)
 _MOST_HITS = 200
 
 
@@ -24,13 +27,16 @@ def stated_folder(text: str, paths: Sequence[str]) -> str:
     return ""
 
 
+def defines(name: str, text: str) -> bool:
+    return bool(re.search(_DEFINITION.format(name=re.escape(name)), text))
+
+
 def ban_scope(pattern: str, cure: str, language: str, tree: Tree, folder: str = "") -> str:
     """The language without its tests, sparing the file that wraps the banned code in its cure."""
     wide = scope(language, tests=False, folder=folder)
     name = re.match(r"(?:await |new )?(?:[\w$]*(?:\.|::))*([\w$]+)", cure)
     if not name:
         return wide
-    defines = re.compile(_DEFINITION.format(name=re.escape(name[1])))
     offenders = {hit.path for hit in islice(tree_hits(pattern, wide, tree), _MOST_HITS)}
-    exempt = [p for p in offenders if language_of(p) == language and defines.search(tree.text(p))]
+    exempt = [p for p in offenders if defines(name[1], tree.text(p))]
     return scope(language, tests=False, folder=folder, exempt=exempt)

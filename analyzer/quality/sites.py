@@ -1,7 +1,7 @@
 """The places where a campaign's commits took a piece of code out."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from analyzer.model.findings import Evidence
@@ -40,32 +40,29 @@ def commit_evidence(sites: Iterable[Site]) -> tuple[Evidence, ...]:
 
 
 class Changes:
-    def __init__(self, hunks: Sequence[Hunk]) -> None:
-        self.hunks = hunks
+    def __init__(self, hunks: Sequence[Hunk], before: Callable[[Hunk], str] = lambda _: "") -> None:
+        """`before` gives a hunk's whole file as it was before the commit."""
+        self.hunks, self.before = hunks, before
         self._texts = ["\n".join(hunk.removed + hunk.added) for hunk in hunks]
         self._removed = "\n".join(line for hunk in hunks for line in hunk.removed)
 
     def removing(self, pattern: str, file_pattern: str) -> list[Site]:
-        """Sites of commits that leave fewer matches than they found; a move is no fix."""
-        test = matcher(pattern).test
-        if not self.hunks or matcher(pattern).needle not in self._removed:
+        """The sites, unless the commits put as many back: a move or a reversal is no fix."""
+        if not self.hunks or (needle := matcher(pattern).needle) not in self._removed:
             return []
-        sites: dict[str, list[Site]] = {}
-        added: dict[str, int] = {}
-        needle = matcher(pattern).needle
+        test = matcher(pattern).test
+        sites, balance = list[Site](), 0
         for hunk, text in zip(self.hunks, self._texts, strict=True):
-            if needle not in text:
+            if needle not in text or not matcher(file_pattern).test(hunk.path):
                 continue
             gone = [line for line in hunk.removed if test(line) and is_code(line)]
             new = [line for line in hunk.added if test(line) and is_code(line)]
-            if (gone or new) and matcher(file_pattern).test(hunk.path):
-                commit = hunk.commit.hash
-                added[commit] = added.get(commit, 0) + len(new)
+            if len(gone) > len(new):
                 fixed = [line for line in hunk.added if line not in new and is_code(line)]
-                found = (Site(hunk, line, _closest(line, fixed)) for line in gone)
-                sites.setdefault(commit, []).extend(found)
-        kept = [site for hash, each in sites.items() if len(each) > added[hash] for site in each]
-        return sorted(kept, key=lambda site: site.after is None)
+                sites += (Site(hunk, line, _closest(line, fixed)) for line in gone)
+            # What the campaign wrote before its first fix is the mistake, not a reversal.
+            balance += len(gone) - len(new) if sites else 0
+        return sorted(sites, key=lambda site: site.after is None) if balance > 0 else []
 
 
 def _closest(line: str, others: list[str]) -> str | None:

@@ -22,11 +22,11 @@ def stated_candidate(
     """`sources` are the texts whose quoted code may serve as the bad example."""
     pattern = repair_pattern(re.sub(r"^/(.+)/[gm]*$", r"\1", rule.pattern))
     file_pattern, bad, good = rule.files, None, None
-    evidence: tuple[Evidence, ...] = (rule.evidence,)
+    evidence: tuple[Evidence, ...] = (rule.evidence,) if rule.evidence else ()
     try:
         file_pattern = _file_pattern(rule.files)
         if not gate.flaw(pattern) and not gate.flaw(file_pattern):
-            path = _example_path(file_pattern, paths)
+            path = example_path(file_pattern, paths)
             sites = changes.removing(pattern, file_pattern)
             text = rule.bad or _quoted_example(pattern, rule, sources)
             bad = sites[0].bad if sites and not rule.bad else Example(path, text) if text else None
@@ -53,7 +53,7 @@ def _file_pattern(files: str) -> str:
     return scope(language, tests=False) if language else as_file_pattern(files)
 
 
-def _example_path(file_pattern: str, paths: Sequence[str]) -> str:
+def example_path(file_pattern: str, paths: Sequence[str]) -> str:
     covered = matcher(file_pattern).test
     sample = sample_file(file_pattern)
     invented = [sample, *(sample + "example" + kind for kind in gate.CHECKED_TYPES)]

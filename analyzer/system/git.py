@@ -111,6 +111,11 @@ class Git:
             hash, _, diff = entry.partition("\n")
             yield hash, diff
 
+    def changing(self, hashes: Sequence[str], code: str) -> set[str]:
+        """Those of the commits that change how often this code occurs."""
+        options = (f"-S{code}", "--no-textconv")
+        return set(self._run(*_LISTED, *options, given="\n".join(hashes)).replace("\0", "").split())
+
     def show(self, revision: str, path: str) -> str:
         """Empty if git does not have it."""
         try:

@@ -72,6 +72,19 @@ class Harness:
             text = json_splice.append(text, CUSTOM, dict(zip(KEYS, rule, strict=True)))
         return text
 
+    def without(self, positions: list[int]) -> str:
+        text = self.text
+        for position in sorted(positions, reverse=True):
+            text = json_splice.remove(text, (*CUSTOM, position))
+        return text
+
+    def replacing(self, rules: dict[int, HarnessRule]) -> str:
+        text = self.text
+        for position, rule in rules.items():
+            for key, old, new in zip(KEYS, self.rules[position], rule, strict=True):
+                text = json_splice.put(text, (*CUSTOM, position, key), new) if new != old else text
+        return text
+
     def save(self, text: str, citadel_checkout: str | None, *, dry_run: bool = False) -> None:
         """Write the new text, under the project's lock, and keep Citadel's receipt fresh."""
         receipt = self.receipt

@@ -1,0 +1,189 @@
+"""List, add, accept and remove rules at a person's word."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from analyzer.jobs.gather_history import History, read_changes
+from analyzer.jobs.merge_rules import Merged, merge_rules
+from analyzer.model.errors import LearnError
+from analyzer.model.rules import Example, HarnessRule, Rule, StatedRule
+from analyzer.quality import gate
+from analyzer.quality.candidates import redacted
+from analyzer.quality.js_syntax import PatternError
+from analyzer.quality.matching import matcher
+from analyzer.quality.merge import MANUAL, was_removed
+from analyzer.quality.proof import prove, tree_hits
+from analyzer.quality.repair import as_read
+from analyzer.quality.sites import Changes
+from analyzer.quality.stated import example_path, stated_candidate
+from analyzer.quality.witness import witness
+from analyzer.system import builtin
+from analyzer.system.git import Git, GitError
+from analyzer.system.harness import Harness, recover
+from analyzer.system.ledger import Ledger
+from analyzer.system.project import Project
+from analyzer.system.tree import WorkTree
+
+_SEARCHED_COMMITS = 1000
+
+
+class Listed(NamedTuple):
+    rule: Rule
+    state: str
+
+
+class RuleBook:
+    def __init__(self, project: Project, *, citadel: str | None = None, dry_run: bool = False):
+        self._project, self._citadel, self._dry_run = project, citadel, dry_run
+        self._tree = WorkTree(project)
+        self.notices: list[str] = []
+
+    def known(self) -> list[Listed]:
+        """Every rule of harness.json, ours or not, and then those that are only in the ledger."""
+        harness, ledger = Harness(self._project), Ledger(self._project)
+        self.notices += ledger.notices
+        records = list(ledger.records.values())
+        listed = []
+        for entry in harness.rules:
+            ours = next((r for r in records if r.state == "merged" and _is(entry, r.rule)), None)
+            records = [record for record in records if record is not ours]
+            listed.append(Listed(_as_written(entry, ours.rule if ours else None), "merged"))
+        for record in records:
+            gone = was_removed(record, harness.rules if harness.exists else None)
+            state = "removed" if gone else "pending" if record.state == "merged" else record.state
+            if not any(record.rule.pattern == each.rule.pattern for each in listed):
+                listed.append(Listed(record.rule, state))
+        return listed
+
+    def with_hits(self, rule: Rule) -> Rule:
+        meant = as_read(rule.entry)
+        with suppress(PatternError, TimeoutError):
+            found = tree_hits(meant.pattern, meant.file_pattern, self._tree) if rule.pattern else ()
+            rule = replace(rule, hits=tuple(islice(found, 1000)))
+        return redacted(rule, builtin.secrets())
+
+    def add(self, stated: StatedRule, name: str | None) -> Rule:
+        if kind := builtin.secrets().kind_in(f"{stated.pattern} {stated.message}"):
+            raise LearnError(f"The rule holds a secret or personal data ({kind}). Take that out.")
+        if name and any(name == each.rule.name for each in self.known()):
+            raise LearnError(f"There is already a rule named {name}. Choose another --name.")
+        if (self._project.root / stated.files).is_dir():
+            stated = stated._replace(files=stated.files.rstrip("/") + "/**")
+        candidate = stated_candidate(stated, self._history_of(stated.pattern), [], self._tree.paths)
+        if (
+            not candidate.bad
+            and not gate.flaw(candidate.pattern)
+            and not gate.flaw(candidate.file_pattern)
+        ):
+            made = witness(candidate.pattern)
+            if matcher(candidate.pattern).test(made):
+                self.notices.append(
+                    "The bad example was made from the pattern; --bad gives a real one."
+                )
+                path = example_path(candidate.file_pattern, self._tree.paths)
+                candidate = replace(candidate, bad=Example(path, made))
+        rule = redacted(prove(candidate, MANUAL, self._tree), builtin.secrets())
+        if rule.status == "rejected":
+            raise LearnError(f"The rule was not added. {rule.reason}")
+        return self._merge([replace(rule, name=name)], insist=rule.status == "pending").rules[0]
+
+    def accept(self, wanted: Sequence[str], states: Sequence[str]) -> list[Rule]:
+        known = self.known()
+        waiting = [each for each in known if each.state in ("pending", "suggested")]
+        chosen = [each.rule for each in waiting if each.state in states]
+        for word in wanted:
+            by_campaign = [each.rule for each in waiting if each.rule.campaign == word]
+            chosen += by_campaign or [each.rule for each in _named(known, word, by_campaign=False)]
+        # The ledger is a file like any other, so what it holds is proven again.
+        proven = [prove(rule, rule.campaign, self._tree) for rule in dict.fromkeys(chosen)]
+        for rule in proven:
+            if rule.status == "rejected":
+                raise LearnError(f"{rule.id} was not accepted. {rule.reason}")
+        rules = [
+            replace(redacted(new, builtin.secrets()), reason=old.reason, name=old.name)
+            for old, new in zip(dict.fromkeys(chosen), proven, strict=True)
+        ]
+        return self._merge(rules, insist=True).rules if rules else []
+
+    def remove(self, wanted: Sequence[str]) -> list[Rule]:
+        with self._lock():
+            if not self._dry_run:
+                recover(self._project)
+            known, harness = self.known(), Harness(self._project)
+            chosen = [each for word in wanted for each in _named(known, word, by_campaign=True)]
+            # `known` starts with the harness's rules, in their order.
+            positions = [
+                at for at, each in enumerate(known[: len(harness.rules)]) if each in chosen
+            ]
+            if positions:
+                harness.save(harness.without(positions), self._citadel, dry_run=self._dry_run)
+            rules = [each.rule for each in dict.fromkeys(chosen)]
+            if not self._dry_run:
+                Ledger(self._project).note((rule, "removed") for rule in rules if rule.pattern)
+        return rules
+
+    def _lock(self) -> AbstractContextManager[None]:
+        return nullcontext() if self._dry_run else self._project.lock()
+
+    def _merge(self, rules: list[Rule], *, insist: bool) -> Merged:
+        with self._lock():
+            merged = merge_rules(
+                self._project, rules, citadel=self._citadel, dry_run=self._dry_run, insist=insist
+            )
+        if merged.error:
+            raise LearnError(merged.error)
+        self.notices += (text for _, text in merged.notices)
+        return merged
+
+    def _history_of(self, pattern: str) -> Changes:
+        """Recent commits that took such code out, for a real example."""
+        git = Git.at(self._project.root)
+        with suppress(GitError, PatternError):
+            if git and len(needle := matcher(pattern).needle) >= 4 and "\0" not in needle:
+                recent = git.log()[-_SEARCHED_COMMITS:]
+                touching = git.changing([commit.hash for commit in recent], needle)
+                history = History([commit for commit in recent if commit.hash in touching][-5:])
+                return read_changes(git, history)
+        return Changes([])
+
+
+def _is(entry: HarnessRule, rule: Rule) -> bool:
+    return entry.name == rule.name or entry.pattern == rule.pattern
+
+
+def _as_written(entry: HarnessRule, ours: Rule | None) -> Rule:
+    base = ours or Rule(
+        source="stated",
+        pattern="",
+        file_pattern="",
+        message="",
+        confidence="high",
+        reason="",
+        evidence=(),
+        campaign="",
+        status="added",
+    )
+    name, pattern, file_pattern, message = entry
+    return replace(
+        base, name=name or None, pattern=pattern, file_pattern=file_pattern, message=message
+    )
+
+
+def _named(known: list[Listed], word: str, *, by_campaign: bool) -> list[Listed]:
+    found = [each for each in known if word in (each.rule.name, each.rule.id, each.rule.pattern)]
+    if not found and by_campaign:
+        prefix = f"auto-{word}-"
+        found = [
+            each
+            for each in known
+            if each.rule.campaign == word
+            or ((name := each.rule.name or "").startswith(prefix) and name[len(prefix) :].isdigit())
+        ]
+    if not found or not word:
+        raise LearnError(
+            f"No rule or campaign with rules is called '{word}'. See `learn rules list`."
+        )
+    return found

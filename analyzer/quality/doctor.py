@@ -1,0 +1,99 @@
+"""Whether Citadel's hook can fire each rule, why not, and what would mend it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from analyzer.model.rules import HarnessRule, Hit
+from analyzer.quality import gate
+from analyzer.quality.backtracking import backtracking
+from analyzer.quality.globs import is_glob
+from analyzer.quality.js_syntax import parse
+from analyzer.quality.matching import matcher
+from analyzer.quality.proof import Tree, tree_hits
+from analyzer.quality.repair import as_meant, as_read
+
+_MOST_HITS = 10_000
+
+
+class Diagnosis(NamedTuple):
+    rule: HarnessRule
+    live: bool
+    problems: list[str]
+    hits: list[Hit]
+    """Of the rule as it is meant."""
+    slow: bool
+
+    @property
+    def repaired(self) -> HarnessRule | None:
+        meant = as_meant(self.rule)
+        return meant if meant != self.rule and gate.runs(meant) else None
+
+    @property
+    def repair_is_quiet(self) -> bool:
+        return not self.slow and not any(gate.is_checked(hit.path) for hit in self.hits)
+
+
+def diagnose(rules: Sequence[HarnessRule], tree: Tree, switched_off: str | None) -> list[Diagnosis]:
+    """`switched_off` is why the hook runs no rule at all, if that is so."""
+    diagnoses = []
+    first_with: dict[tuple[str, str], HarnessRule] = {}
+    for rule in rules:
+        meant = as_read(rule)
+        problems = [*_pattern_problems(rule), *_scope_problems(rule, meant, tree)]
+        slow = None if gate.syntax_error(rule.pattern) else backtracking(parse(rule.pattern).root)
+        hits: list[Hit] = []
+        try:
+            if rule.pattern and not gate.syntax_error(meant.pattern) and _covered(meant, tree):
+                hits = list(islice(tree_hits(meant.pattern, meant.file_pattern, tree), _MOST_HITS))
+        except TimeoutError:
+            slow = slow or "matching today's tree timed out"
+        if slow:
+            problems.append(f"slow: {slow}")
+        key = rule.pattern, meant.file_pattern
+        if rule.pattern and key in first_with:
+            problems.append(f"duplicate of {first_with[key].name or 'an earlier rule'}")
+        first_with.setdefault(key, rule)
+        live = gate.runs(rule) and any(map(gate.is_checked, _covered(rule, tree)))
+        if switched_off:
+            live, problems = False, [switched_off, *problems]
+        diagnoses.append(Diagnosis(rule, live, problems, hits, bool(slow)))
+    return diagnoses
+
+
+def _covered(rule: HarnessRule, tree: Tree) -> list[str]:
+    if gate.syntax_error(rule.file_pattern):
+        return []
+    try:
+        return list(filter(matcher(rule.file_pattern).test, tree.paths))
+    except TimeoutError:
+        return []
+
+
+def _pattern_problems(rule: HarnessRule) -> Iterator[str]:
+    if not rule.pattern:
+        yield "it has no pattern"
+    if not rule.message:
+        yield "it has no message, so the hook skips it"
+    if skipped := gate.skip_reason(rule.pattern):
+        yield skipped
+    if error := gate.syntax_error(rule.pattern):
+        yield f"the pattern is not a usable JavaScript regex: {error}"
+        return
+    if foreign := parse(rule.pattern).foreign:
+        yield f"`{foreign[0]}` is not JavaScript syntax, and is read as plain text"
+    if as_read(rule).pattern != rule.pattern:
+        yield "the anchors `^` and `$` are the ends of the whole file in the hook, not of a line"
+
+
+def _scope_problems(rule: HarnessRule, meant: HarnessRule, tree: Tree) -> Iterator[str]:
+    if is_glob(rule.file_pattern):
+        yield "filePattern is a glob, but the hook reads it as a regex"
+    elif error := gate.syntax_error(rule.file_pattern):
+        yield f"filePattern is not a usable JavaScript regex: {error}"
+        return
+    covered = _covered(meant, tree)
+    if not covered:
+        yield "filePattern covers no file in the project"
+    elif not any(map(gate.is_checked, covered)):
+        yield f"the hook does not check this file type (as in {covered[0]}); `learn check` does"
