@@ -359,7 +359,7 @@
   good: ['a { transition: opacity 0.2s; }']
 - id: css-outline-none
   language: css
-  pattern: ':focus\s*\{[^{}]*\boutline\s*:\s*(?:none|0)\s*;?\s*\}'
+  pattern: ':focus\s*\{\s*outline\s*:\s*(?:none|0)[;\s]*\}'
   message: 'Removing the focus outline strands keyboard users. Style `:focus-visible`.'
   hint: 'outline'
   phrases: ['outline: none']

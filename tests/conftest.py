@@ -15,6 +15,7 @@ from analyzer.cli import main
 from analyzer.system import builtin
 
 ROOT = Path(__file__).parent.parent
+USER_HOME = str(Path.home())
 
 settings.register_profile(
     "seeded",
@@ -170,6 +171,19 @@ def project(sandbox):
 def demo(tmp_path, sandbox):
     shutil.copytree(ROOT / "fixtures/demo", tmp_path / "demo")
     return sandbox("demo")
+
+
+@pytest.fixture
+def release(sandbox, monkeypatch):
+    """A git repository of this source, to install from."""
+    monkeypatch.setenv("HOME", USER_HOME)  # pip's own settings are there.
+    source = sandbox("source")
+    for folder in ("analyzer", "rules", "templates"):
+        shutil.copytree(ROOT / folder, source.root / folder)
+    for file in ("pyproject.toml", "README.md", ".gitignore", ".pre-commit-hooks.yaml"):
+        shutil.copy(ROOT / file, source.root)
+    source.commit("Release")
+    return source
 
 
 @pytest.fixture(scope="session")

@@ -4,12 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-
-ROOT = Path(__file__).parent.parent
-USER_HOME = str(Path.home())
 
 
 def from_sdist(source):
@@ -18,23 +14,16 @@ def from_sdist(source):
 
 
 def from_git(source):
-    source.commit("Release")
     return f"git+{source.root.as_uri()}"
 
 
 @pytest.mark.parametrize("package", [from_sdist, from_git])
-def test_an_installed_copy_runs_the_main_job(package, sandbox, demo, tmp_path, monkeypatch):
-    source = sandbox("source")
-    for folder in ("analyzer", "rules", "templates"):
-        shutil.copytree(ROOT / folder, source.root / folder)
-    for file in ("pyproject.toml", "README.md", ".gitignore"):
-        shutil.copy(ROOT / file, source.root)
-    monkeypatch.setenv("HOME", USER_HOME)  # pip's own settings are there.
+def test_an_installed_copy_runs_the_main_job(package, release, demo, tmp_path):
     venv = tmp_path / "venv"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
     scripts = venv / ("Scripts" if os.name == "nt" else "bin")
     pip = [sys.executable, "-m", "pip", "--python", scripts / "python"]
-    subprocess.run([*pip, "install", "-q", "--no-compile", package(source)], check=True)
-    shutil.rmtree(source.root / "rules")
+    subprocess.run([*pip, "install", "-q", "--no-compile", package(release)], check=True)
+    shutil.rmtree(release.root / "rules")
     printed = subprocess.check_output([scripts / "learn"], cwd=demo.root, text=True)
     assert "Rules added to harness.json: 1" in printed

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from analyzer.extract.attribution import attribute_commits, find_reverts
 from analyzer.jobs.survey import Survey
@@ -77,7 +78,12 @@ def _redacted(commit: Commit) -> Commit:
 def read_changes(git: Git | None, history: History) -> Changes:
     if not git:
         return Changes([])
-    return Changes(_read_hunks(git, history), lambda h: git.show(f"{h.commit.hash}^", h.path))
+
+    @cache
+    def before(commit: str, path: str) -> str:
+        return git.show(f"{commit}^", path) or git.show(commit, path)  # It may have been renamed.
+
+    return Changes(_read_hunks(git, history), lambda hunk: before(hunk.commit.hash, hunk.path))
 
 
 def _read_hunks(git: Git, history: History) -> list[Hunk]:

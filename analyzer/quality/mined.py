@@ -46,6 +46,10 @@ class Miner:
         for (language, old), group in sorted(groups.items(), key=lambda item: -len(item[1])):
             called_too = not old.call and (language, old._replace(call=True)) in groups
             agreed = None if called_too else _agreed(group)
+            # Swapped one way and back again: the campaign itself did not settle it.
+            back = groups.get((language, old._replace(name=agreed[0])), []) if agreed else []
+            if any(swap.new == old.name for swap in back):
+                continue
             if agreed and (candidate := self._candidate(language, old, *agreed)):
                 yield candidate
 
