@@ -15,6 +15,7 @@ LEARN = str(Path(sys.executable).with_name("learn"))
 @contextmanager
 def scratch():
     with tempfile.TemporaryDirectory() as folder:
+        os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
         os.environ.update(LEARN_HOME=f"{folder}/learn-home", HOME=folder)
         yield Path(folder)
 

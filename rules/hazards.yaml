@@ -10,6 +10,7 @@
   pattern: '\bdatetime\.utcnow\b'
   message: '`datetime.utcnow()` has no time zone. Use `datetime.now(UTC)`.'
   hint: 'utcnow'
+  phrases: ['utcnow']
   bad: ['stamp = datetime.utcnow()', 'Column(default=datetime.utcnow)']
   good: ['stamp = datetime.now(UTC)']
 - id: py-utcfromtimestamp
@@ -159,6 +160,7 @@
   message: '`execSync()` goes through a shell. Use `execFileSync()` with an argument list.'
   severe: true
   hint: 'execsync'
+  phrases: ['execsync']
   bad: ['execSync(`git add ${file}`)']
   good: ['execFileSync(''git'', [''add'', file])']
 - id: js-inner-html
@@ -167,6 +169,7 @@
   message: 'Assigning `innerHTML` can inject markup. Use `textContent`.'
   severe: true
   hint: 'innerhtml'
+  phrases: ['innerhtml']
   bad: ['row.innerHTML = name']
   good: ['row.textContent = name', 'row.innerHTML = ''''']
 - id: js-dangerous-html
@@ -280,6 +283,7 @@
   pattern: '\bioutil\.[A-Z]'
   message: '`io/ioutil` is deprecated. Use the same function in `io` or `os`.'
   hint: 'ioutil'
+  phrases: ['ioutil']
   bad: ['data, err := ioutil.ReadFile(path)']
   good: ['data, err := os.ReadFile(path)']
 - id: go-sql-sprintf

@@ -12,6 +12,7 @@ sections:
     ["*what broke*", "*went wrong*", "*gone better*", "*didnt work*", "*did not work*", "*what failed*",
      "*didnt go well*", "*did not go well*", "*could be improved*", "*went badly*", "*went poorly*",
      "failed patterns*", "failed approaches*", "failed attempts*", "anti patterns*", "antipatterns*",
+     "*anti patterns", "*antipatterns",
      failures, "failures encountered*", incidents, "*friction*", bugs, "*bugs fixed*", "*bugs found*",
      "*bug fixes*", "*bugs discovered*", "*bugs caught*", bugfixes, issues, "*issues found*",
      "*issues fixed*", "*issues encountered*", "*issues hit*", "*issues discovered*", problems,
@@ -59,7 +60,7 @@ fields:
   title: [name, title, feature, issue, problem, bug, friction point, incident, pattern, anti-pattern, item, finding]
   happened: [what happened, what was done, what was tried, what was attempted, what was observed,
              what almost happened, what broke, what went wrong, what it caught, description, details]
-  failure: [failure mode, failure, root cause, cause, why it failed, symptom, impact]
+  failure: [failure mode, why it is bad, consequence, failure, root cause, cause, why it failed, symptom, impact]
   cost: [cost, time lost]
   caught: [caught by, detected by, how it was caught, found by, evidence]
   fix: [fix, fix applied, fixed, fixed by, resolution, solution, workaround, mitigation, remedy]
@@ -152,8 +153,7 @@ cues:
   repair:
     - fixed/repaired/resolved/corrected/patched/rewritten/rewrote/replaced/switched/added/removed/restored
     - recreated/restarted/reverted/moved/changed/updated/migrated/narrowed/targeted/pinned/recovered/renamed
-    - workaround/instead
-    - now * *
+    - workaround/now
   advice: [use/prefer/always/never/avoid/run/add/keep/check/consider/should/must/lesson, do not, next time]
   # Phrases that hold a cue word and report nothing.
   idiom:
@@ -162,6 +162,7 @@ cues:
     - crash recovery/triage/report/reports/reporting/analysis/dump/dumps/log/logs/safety
     - bug report/reports/tracker/bounty/bash
     - "passed , failed"
+    - "now #"
     - broken down/out/into/up
     - outage test/tests
     - deferred loading/import/imports/execution/evaluation/rendering
@@ -249,3 +250,22 @@ cues:
   no_campaign: [none/no/ad-hoc/adhoc, ad hoc]
   # A hash after one of these is where the campaign began, not its work.
   starting_point: [baseline/head/base/checkpoint/prior/previous/upstream, starts/begins/branched/started from]
+  # For `learn capture`: sentences of a task's summary that will still be true next time.
+  preference: [prefers/dislikes/insists, user/team/owner/reviewer/maintainer wants/likes/prefer/preferred/expects]
+  dead_end: [tried/attempted, does/did/do not work, dead end, gotcha/pitfall/reverted]
+  chosen: [chose/decided/picked/opted/selected/standardised/standardized, went/settled with/on, "decision :"]
+  convention:
+    - always/never/must/convention/requires
+    - all/every/each * use/uses/go/goes/live/lives/need/needs/return/returns
+    - all/every/each * * use/uses/go/goes/live/lives/need/needs/return/returns
+    - only works/runs
+    - turns/turned out
+    - has/have/needs/need to be/run/go
+  explanation: [because/since/otherwise/so/but/or/over/instead, due to]
+  chatter:
+    - let me/us
+    - i will/hope/think/guess/can/am
+    - i'll/i'm/thanks/thank/sorry/please/maybe/perhaps/probably/today/happy/glad
+    - feel free
+    - for now
+    - good/best practice/practices/idea

@@ -42,6 +42,7 @@ def warm_cache(tmp_path_factory):
     """Parse rules/ once, and keep every test away from the user's own folders."""
     home = tmp_path_factory.mktemp("warm")
     os.environ.update(LEARN_HOME=str(home), LEARN_DEBUG="1", GIT_CONFIG_GLOBAL=os.devnull)
+    os.environ.setdefault("HF_HOME", f"{USER_HOME}/.cache/huggingface")  # Download it once.
     builtin.vocabulary(), builtin.secrets(), builtin.hazards()
     return home / "cache"
 
@@ -125,6 +126,32 @@ class Sandbox:
         command = [sys.executable, "-m", "analyzer", *map(str, words)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
         return subprocess.Popen(command, cwd=self.root, **pipes | options)
+
+    def learnings(self, *words, stdin=""):
+        done = self.learn(*words, "--json", stdin=stdin)
+        assert done.code == 0, done.err
+        return done.json["learnings"]
+
+    def texts(self, *words):
+        return [each["text"] for each in self.learnings(*words)]
+
+    def add(self, text, *flags):
+        return self.learnings("add", text, *flags)[0]["id"]
+
+    def stock(self, *rows):
+        """Write the store by hand."""
+        lines = (json.dumps({"version": 1, "kind": "pattern", **row}) + "\n" for row in rows)
+        self.write(".planning/knowledge/learnings.jsonl", "".join(lines).encode())
+
+    def on_terminal(self, *words, answers):
+        pty = pytest.importorskip("pty")
+        keyboard, terminal = pty.openpty()
+        os.write(keyboard, "".join(f"{answer}\n" for answer in answers).encode())
+        process = self.spawn(*words, stdin=terminal, stderr=terminal)
+        out, _ = process.communicate(timeout=60)
+        shown = os.read(keyboard, 65536).decode(errors="replace")
+        os.close(keyboard), os.close(terminal)
+        return Done(process.returncode, out, shown)
 
     def result(self, *words):
         done = self.learn("run", *words, "--json")

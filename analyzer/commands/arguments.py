@@ -1,11 +1,11 @@
 """The command line. docs/cli.md is generated from it."""
 
 import argparse
-from collections.abc import Callable
 
 from analyzer import __version__
+from analyzer.commands import store_arguments
+from analyzer.commands.flags import Parser, Verbs, citadel_flag, positive, shared_flags
 
-Parser = argparse.ArgumentParser
 _DESCRIPTION = (
     "Turn finished campaigns into quoted lessons and proven rules. "
     "`learn` alone is `learn run`, and `learn TARGET` is `learn run TARGET`."
@@ -39,27 +39,6 @@ def _verb_first(words: list[str]) -> list[str]:
         verb = words[at : at + (2 if words[at] == "rules" else 1)]
         return verb + words[:at] + words[at + len(verb) :]
     return words if words[:1] in (["-h"], ["--help"], ["--version"]) else ["run", *words]
-
-
-def positive(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and 0 < int(text[:12]) < 10**11):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above zero")
-    return int(text)
-
-
-def shared_flags(parser: Parser, *, writes: bool) -> None:
-    parser.add_argument(
-        "--project", metavar="DIR", help="default: the nearest folder upward with .planning or .git"
-    )
-    parser.add_argument("--json", action="store_true", help="print JSON")
-    if writes:
-        parser.add_argument("--dry-run", action="store_true", help="show the result, write nothing")
-
-
-def citadel_flag(parser: Parser) -> None:
-    parser.add_argument(
-        "--citadel", metavar="DIR", help="a Citadel checkout, if `citadel` is not on PATH"
-    )
 
 
 def _run(parser: Parser) -> None:
@@ -157,8 +136,9 @@ def _check(parser: Parser) -> None:
     shared_flags(parser, writes=False)
 
 
-VERBS: dict[str, tuple[str, Callable[[Parser], None]]] = {
+VERBS: Verbs = {
     "run": ("Learn from a finished campaign.", _run),
     "rules": ("Manage and repair the quality rules.", _rules),
     "check": ("Enforce the quality rules.", _check),
+    **store_arguments.VERBS,
 }

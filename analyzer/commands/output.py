@@ -31,3 +31,26 @@ def progress(items: Sequence[T], label: str) -> Iterable[T]:
     from rich.progress import track
 
     return track(items, label, console=Console(stderr=True), transient=True)
+
+
+def can_ask() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def ask(question: str, choices: Sequence[str] = (), default: str = "") -> str:
+    """The start of a choice is enough."""
+    while True:
+        listed = f" ({', '.join(choices)}) [{default}]" if choices else ""
+        print(f"{question}{listed} ", end="", file=sys.stderr, flush=True)
+        if not (line := sys.stdin.readline()):
+            raise KeyboardInterrupt
+        answer = line.strip() or default
+        fitting = [choice for choice in choices if choice.startswith(answer.lower())]
+        if not choices or len(fitting) == 1:
+            return fitting[0] if choices else answer
+
+
+def read_stdin() -> str:
+    from analyzer.parse.encoding import decode
+
+    return decode(sys.stdin.buffer.read(), "stdin").text

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from analyzer.extract.patterns import is_complaint
 from analyzer.extract.told import FIELD_CHARS, LOG_ROLES, Told, is_nothing
-from analyzer.model.findings import AntiPattern, Evidence
+from analyzer.model.evidence import Evidence
+from analyzer.model.findings import AntiPattern
 from analyzer.model.vocabulary import Vocabulary
 from analyzer.parse.passages import quote
 from analyzer.parse.prose import (
@@ -151,11 +152,23 @@ def _recounted(told: Told, vocabulary: Vocabulary) -> _Account:
     if done and not cure and vocabulary.says("repair", done[0]) and told.role == "decisions":
         done, cure = done[1:], done[:1]
     failure = failure or [told.statement.whole]
+    failure[0] = _without_progress_report(failure[0], vocabulary)
     name = _failure_name(failure[0], story[0], vocabulary)
     avoidance = _labelled_cure(fields, vocabulary) or join_sentences(*cure[:2])
     # A log entry runs on about other things, so only the sentences next to the failure count.
     done = [each for each in done[-2:] if not vocabulary.says("journal", each)]
     return _Account(name, join_sentences(*done), join_sentences(*failure[:3]), avoidance)
+
+
+def _without_progress_report(sentence: str, vocabulary: Vocabulary) -> str:
+    """From "Phase 1 complete: a, b, the cache was reverted", the part that tells the failure."""
+    rest, reporting = sentence, False
+    while halves := split_once(rest, r"; |: |, (?:but |while )?"):
+        if vocabulary.says("failure", halves[0]) or not vocabulary.says("failure", halves[1]):
+            break
+        reporting = reporting or vocabulary.says("journal", halves[0])
+        rest = halves[1]
+    return rest if reporting and len(rest.split()) >= _NAME_WORDS else sentence
 
 
 def _failure_name(failure: str, opening: str, vocabulary: Vocabulary) -> str:

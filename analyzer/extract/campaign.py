@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from analyzer.extract import derived
 from analyzer.extract.incidents import merge_incidents
-from analyzer.model.findings import AntiPattern, Decision, Finding, Findings, fingerprint
+from analyzer.model.evidence import fingerprint
+from analyzer.model.findings import AntiPattern, Decision, Finding, Findings
 from analyzer.model.sources import Campaign, Event, Phase, Revert
 from analyzer.model.vocabulary import Vocabulary
 from analyzer.parse.prose import sentences

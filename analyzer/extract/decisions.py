@@ -94,7 +94,10 @@ def _reason_within(sentence: str, vocabulary: Vocabulary) -> tuple[str, str] | N
         halves = split_once(sentence, sign, needed)
         if not halves or vocabulary.opens("choice", halves[1]):
             continue
-        if vocabulary.has("reason", halves[1]) or vocabulary.opens("choice", halves[0]):
+        # After a colon comes more often the detail of a choice than its reason.
+        if vocabulary.has("reason", halves[1]) or (
+            sign == "; " and vocabulary.opens("choice", halves[0])
+        ):
             return halves
     return None
 

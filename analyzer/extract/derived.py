@@ -4,15 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from analyzer.model.findings import (
-    AntiPattern,
-    Decision,
-    Evidence,
-    FollowUp,
-    Outcome,
-    Pattern,
-    fingerprint,
-)
+from analyzer.model.evidence import Evidence, fingerprint
+from analyzer.model.findings import AntiPattern, Decision, FollowUp, Outcome, Pattern
 from analyzer.model.sources import Event, Phase, Revert, Source
 from analyzer.parse.prose import collapse, short_name, shorten
 

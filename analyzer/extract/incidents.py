@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from analyzer.model.findings import AntiPattern, Evidence
+from analyzer.model.evidence import Evidence
+from analyzer.model.findings import AntiPattern
 from analyzer.parse.terms import Terms, overlap, terms
 
 _NEIGHBOURS = 30

@@ -22,11 +22,18 @@ from analyzer.parse.phases import read_phases
 
 
 def read_source(
-    text: str, path: str, vocabulary: Vocabulary, secrets: Secrets, *, postmortem: bool
+    text: str,
+    path: str,
+    vocabulary: Vocabulary,
+    secrets: Secrets,
+    *,
+    postmortem: bool,
+    entries: str | None = None,
 ) -> Source:
+    """With `entries`, a section that we do not know is one entry of that role."""
     # Redacting before anything else keeps secrets out of every name, field and quote.
     document = parse_markdown(secrets.redact(tidy(text)), path)
-    outline = Outline(document, vocabulary)
+    outline = Outline(document, vocabulary, entries)
     header = Header(document, outline, vocabulary)
     told = list(tell(outline, vocabulary))
     slug = unicodedata.normalize("NFC", PurePosixPath(path).stem)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from analyzer.extract.told import Told
-from analyzer.model.findings import Evidence
+from analyzer.model.evidence import Evidence
 from analyzer.model.rules import StatedRule
 from analyzer.model.vocabulary import Vocabulary
 from analyzer.parse.passages import Outline, descendants, quote

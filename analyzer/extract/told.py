@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer.model.findings import Evidence, fingerprint
+from analyzer.model.evidence import Evidence, fingerprint
 from analyzer.model.vocabulary import Vocabulary
 from analyzer.parse.passages import Outline, Passage, quote
 from analyzer.parse.statement import Statement, read_statement

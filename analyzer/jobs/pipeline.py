@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from analyzer.extract.campaign import campaign_findings
+from analyzer.jobs.feed_store import feed_store
 from analyzer.jobs.gather_history import History, gather_history, read_changes
 from analyzer.jobs.gather_telemetry import AUDIT_LINES, Telemetry, gather_telemetry
 from analyzer.jobs.knowledge_files import KnowledgeFiles
@@ -20,6 +21,7 @@ from analyzer.quality.candidates import campaign_rules
 from analyzer.system import builtin
 from analyzer.system.git import Git
 from analyzer.system.project import Project
+from analyzer.system.store import Store
 from analyzer.system.tree import WorkTree
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
@@ -47,7 +49,7 @@ class Run:
     failures: list[str] = field(default_factory=list)
     """Why campaigns of a batch were not done."""
     error: str | None = None
-    """Why rules could not be merged."""
+    """Why the rules or the store could not be written."""
 
 
 def run(project: Project, options: Options, progress: Progress = lambda items, _: items) -> Run:
@@ -71,6 +73,8 @@ def run(project: Project, options: Options, progress: Progress = lambda items, _
         if options.rules:
             _merge(project, done, options)
         _write(project, done, options, progress)
+        if not options.dry_run:
+            _store(survey, done)
     return done
 
 
@@ -141,3 +145,12 @@ def _write(project: Project, done: Run, options: Options, progress: Progress) ->
             if len(results) == 1 and not options.everything:
                 raise
             done.failures.append(str(error))
+
+
+def _store(survey: Survey, done: Run) -> None:
+    try:
+        with Store(survey.project) as store:
+            feed_store(store, done.results, {campaign.slug for campaign in survey.campaigns})
+            done.notices += store.index.bad_lines
+    except LearnError as error:
+        done.error = done.error or str(error)

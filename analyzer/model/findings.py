@@ -1,43 +1,13 @@
 """What a campaign taught, each finding tied to the words that say so."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Literal
+
+from analyzer.model.evidence import Evidence
 
 Origin = Literal["extracted", "derived", "proposed"]
 Outcome = Literal["completed", "rework", "reverted", "deferred"]
-
-
-def fingerprint(*parts: str) -> str:
-    joined = "\0".join(parts).encode("utf-8", "backslashreplace")
-    return hashlib.sha256(joined).hexdigest()[:10]
-
-
-class Evidence(NamedTuple):
-    """A quote from a file's line, from a commit, or from a telemetry entry."""
-
-    quote: str
-    path: str | None = None
-    line: int | None = None
-    commit: str | None = None
-    timestamp: str | None = None
-
-    def as_json(self) -> dict[str, Any]:
-        keys = ("path", "line", "commit", "timestamp", "quote")
-        return {key: value for key in keys if (value := getattr(self, key)) is not None}
-
-    @classmethod
-    def from_json(cls, row: dict[str, Any]) -> "Evidence":
-        return cls(**{key: row[key] for key in cls._fields if key in row})
-
-    @property
-    def place(self) -> str:
-        if self.commit:
-            return f"commit {self.commit[:8]}"
-        if self.timestamp:
-            return f"{self.path} at {self.timestamp}"
-        return f"{self.path}:{self.line}" if self.line else self.path or ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from analyzer.model.findings import Evidence, Findings
+from analyzer.model.evidence import Evidence
+from analyzer.model.findings import Findings
 from analyzer.model.rules import StatedRule
 
 PhaseState = Literal["completed", "rework", "failed", "reverted", "deferred", "open"]

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from analyzer.model.document import Document, Item, Section
-from analyzer.model.findings import Evidence
+from analyzer.model.evidence import Evidence
 from analyzer.model.vocabulary import Vocabulary, plain_label
 from analyzer.parse.dates import without_leading_date
 from analyzer.parse.prose import collapse, plain, sentences, shorten
@@ -89,7 +89,7 @@ def _statements(item: Item) -> list[Item]:
 class Outline:
     """A document's title, passages, phase headings and unrecognised sections."""
 
-    def __init__(self, document: Document, vocabulary: Vocabulary) -> None:
+    def __init__(self, document: Document, vocabulary: Vocabulary, entries: str | None) -> None:
         self.path, self._vocabulary = document.path, vocabulary
         self._lines = document.text.split("\n")
         self.passages: list[Passage] = []
@@ -105,7 +105,7 @@ class Outline:
                 self.title = plain(section.heading)
                 self._items(section.items, "header", "", None)
             for part in section.children if at == title else [section]:
-                self._section(part, None, None)
+                self._section(part, None if vocabulary.role(part.heading) else entries, None)
 
     def heading_item(self, section: Section) -> Item:
         source = self._lines[section.line - 1].strip("#> \t")

@@ -5,19 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from analyzer.parse.prose import code_spans
+from analyzer.parse.search_text import FILLER
 
-_FILLER = """
-a about above across actual actually after again against all almost already also always am an and
-another any are around as at back be because been before being below between both but by can cannot
-could did do does doing done down during each either else even ever every few first for from get
-gets got had has have having he her here him his how however i if in inside instead into is it its
-itself just last later least less like made make makes many may me might more most much must my need
-needed needs never new next no non none nor not now of off often on once one only onto or other
-others our out over own per rather really same second several she should since so some still such
-than that the their them then there these they this those though three through thus to too took two
-under until up upon us use used uses using very via vs was way we well were what when where whether
-which while who why will with within without would yet you your redacted
-"""
 # Every campaign uses these, so they tie no two texts together.
 _SHOP_TALK = """
 add added agent agents approach bug bugs call called campaign campaigns case caught cause caused
@@ -26,7 +15,6 @@ failures file files fix fixed fixes found initial issue issues line lines minute
 phase phases problem ran result rework run running runs seconds session sessions step task test
 tests time times work worked wrong
 """
-FILLER = frozenset(_FILLER.split())
 _COMMON = FILLER | frozenset(_SHOP_TALK.split())
 _WORD = re.compile(r"[^\W\d_][^\W_]+")
 _CODE_TOKEN = re.compile(r"(?<![\w.-])(?:--?)?[A-Za-z_.][\w.-]{2,80}")

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from analyzer.model.findings import Evidence
+from analyzer.model.evidence import Evidence
 from analyzer.model.rules import Candidate
 from analyzer.parse.prose import collapse, shorten
 from analyzer.quality.codebase import Codebase, is_generated

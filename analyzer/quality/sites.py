@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from analyzer.model.findings import Evidence
+from analyzer.model.evidence import Evidence
 from analyzer.model.rules import Example
 from analyzer.model.sources import Hunk
 from analyzer.parse.prose import collapse, shorten

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from analyzer.model.findings import Evidence
+from analyzer.model.evidence import Evidence
 from analyzer.model.rules import Candidate, Example, StatedRule
 from analyzer.parse.prose import code_spans
 from analyzer.quality import gate

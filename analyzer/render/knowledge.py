@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from analyzer.model.findings import Evidence, Finding
+from analyzer.model.evidence import Evidence
+from analyzer.model.findings import Finding
 from analyzer.model.result import Result
 from analyzer.model.rules import Rule
 from analyzer.parse.prose import plain, shorten

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from analyzer.model.errors import NewerFormatError
-from analyzer.model.findings import fingerprint
+from analyzer.model.evidence import fingerprint
 
 FORMAT_VERSION = 1
 RECORD_START = "<!-- learn:v"

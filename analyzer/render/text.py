@@ -4,7 +4,7 @@ import posixpath
 import re
 from urllib.parse import quote
 
-from analyzer.model.findings import Evidence
+from analyzer.model.evidence import Evidence
 from analyzer.parse.prose import CODE_SPAN, collapse
 
 # An opening `_` or `~` is harmless once nothing can close it.

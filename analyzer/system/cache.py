@@ -1,32 +1,16 @@
 """Values kept between runs. Losing or damaging one only costs time."""
 
 import pickle
-import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from importlib import import_module
-from pathlib import Path
 from typing import Any, TypeVar
 
-import analyzer
 from analyzer.model.errors import LearnError
 from analyzer.system.files import write_bytes
-from analyzer.system.home import home
+from analyzer.system.home import home, release
 
 T = TypeVar("T")
-
-
-@cache
-def release() -> str:
-    """Changes with the code and data that cached values come from, even within one version."""
-    code = Path(analyzer.__file__).parent
-    folders = [code / layer for layer in ("model", "parse", "extract", "memory", "formats")]
-    files = [path for folder in folders for path in folder.glob("*.py")]
-    files += Path(import_module("analyzer.builtin_rules").__path__[0]).glob("*.yaml")
-    stamps = sorted((path.name, path.stat().st_mtime_ns) for path in files)
-    return f"{analyzer.__version__}-{zlib.crc32(repr((stamps, sys.version)).encode()):08x}"
 
 
 def load(name: str, key: object) -> Any:

@@ -1,10 +1,15 @@
 """The user's own folder: private stores, caches and locks."""
 
 import os
+import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 
+import analyzer
 from analyzer.model.errors import LearnError
 
 _LOCK_SECONDS = 60.0
@@ -16,6 +21,19 @@ def home() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("campaign-learn", appauthor=False)
+
+
+@cache
+def release() -> str:
+    """Changes with the code and data that cached values come from, even within one version."""
+    code = analyzer.__path__[0]
+    folders = [
+        f"{code}/{layer}" for layer in ("model", "parse", "extract", "memory", "formats", "system")
+    ]
+    folders += import_module("analyzer.builtin_rules").__path__
+    files = (each for folder in folders for each in os.scandir(folder) if each.is_file())
+    stamps = sorted((each.name, each.stat().st_mtime_ns) for each in files)
+    return f"{analyzer.__version__}-{zlib.crc32(repr((stamps, sys.version)).encode()):08x}"
 
 
 @contextmanager

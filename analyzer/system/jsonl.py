@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from analyzer.model.errors import NewerFormatError
+from analyzer.model.errors import LearnError, NewerFormatError
 from analyzer.parse.encoding import sniff
 from analyzer.system.files import append_bytes
 
@@ -41,4 +42,7 @@ def _cause(error: Exception) -> str:
 def append_rows(path: Path, rows: Iterable[dict[str, Any]]) -> None:
     lines = [json.dumps({"version": FORMAT_VERSION, **row}, ensure_ascii=False) for row in rows]
     if lines:
+        with suppress(FileNotFoundError), path.open("rb") as file:
+            if sniff(file.read(4))[0] != "utf-8":
+                raise LearnError(f"{path} is saved as UTF-16. Save it as UTF-8 and run again.")
         append_bytes(path, "\n".join([*lines, ""]).encode("utf-8", "backslashreplace"))

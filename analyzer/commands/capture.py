@@ -1,0 +1,23 @@
+"""`learn capture`."""
+
+import sys
+from argparse import Namespace
+
+from analyzer.commands.output import notify, read_stdin
+from analyzer.commands.store_io import open_store, present
+from analyzer.jobs.capture import capture_summary
+from analyzer.model.errors import LearnError
+from analyzer.render.text import plural
+
+
+def run(arguments: Namespace) -> int:
+    if sys.stdin.isatty():
+        raise LearnError(
+            "capture reads a task's summary from stdin. Pipe one in, or use `learn add`."
+        )
+    with open_store(arguments) as store:
+        kept = capture_summary(store, read_stdin(), arguments.namespace, shared=arguments.shared)
+    present(arguments, kept, "")
+    verb = "Would log" if arguments.dry_run else "Logged"
+    notify([f"{verb} {plural(len(kept), 'learning')} for {arguments.namespace}."])
+    return 0

@@ -1,0 +1,17 @@
+"""`learn demote`."""
+
+from argparse import Namespace
+
+from analyzer.commands.store_io import present
+from analyzer.jobs.curate import demote
+from analyzer.render.learnings import entry
+from analyzer.system.project import Project
+from analyzer.system.store import project_named
+
+
+def run(arguments: Namespace) -> int:
+    target = project_named(arguments.back_to, Project.find(arguments.project))
+    back = demote(arguments.id, target, dry_run=arguments.dry_run)
+    verb = "Would move" if arguments.dry_run else "Moved"
+    present(arguments, [back], f"{verb} back to {target.name}: {entry(back)}")
+    return 0

@@ -1,0 +1,22 @@
+"""`learn list`."""
+
+from argparse import Namespace
+
+from analyzer.commands.store_io import chosen_filter, open_store, present
+from analyzer.model.learning import Filter
+from analyzer.render.learnings import empty, listing
+
+
+def run(arguments: Namespace) -> int:
+    wanted = chosen_filter(arguments)
+    with open_store(arguments) as store:
+        name = "the portfolio" if arguments.portfolio else store.project.name
+        recent, total = store.index.select(wanted, limit=arguments.limit), store.index.count(wanted)
+        any_at_all = total or store.index.count(Filter(layers=wanted.layers))
+        present(
+            arguments,
+            recent,
+            listing(recent, total, name) if any_at_all else empty(name),
+            total=total,
+        )
+    return 0

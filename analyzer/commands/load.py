@@ -1,0 +1,22 @@
+"""`learn load`."""
+
+from argparse import Namespace
+
+from analyzer.commands.output import notify
+from analyzer.commands.store_io import open_store, present
+from analyzer.jobs.recall import load
+from analyzer.model.learning import Filter, parse_category
+from analyzer.render.learnings import empty
+from analyzer.render.loaded import loaded_text
+
+
+def run(arguments: Namespace) -> int:
+    category = arguments.category and parse_category(arguments.category)
+    wanted = Filter(category=category, namespace=arguments.namespace)
+    with open_store(arguments) as store:
+        loaded = load(store, " ".join(arguments.task), arguments.skills, wanted)
+        present(arguments, loaded, loaded_text(loaded, store.project.name) if loaded else "")
+        if not loaded:
+            stocked = store.index.count(Filter())
+            notify(["No learning fits this task." if stocked else empty(store.project.name)])
+    return 0

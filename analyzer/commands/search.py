@@ -1,0 +1,20 @@
+"""`learn search`."""
+
+from argparse import Namespace
+
+from analyzer.commands.store_io import chosen_filter, open_store, present
+from analyzer.jobs.recall import search
+from analyzer.model.learning import Filter
+from analyzer.render.learnings import empty, entry
+
+
+def run(arguments: Namespace) -> int:
+    wanted, query = chosen_filter(arguments), " ".join(arguments.query)
+    with open_store(arguments) as store:
+        found = search(store, query, wanted, arguments.limit, semantic=arguments.semantic)
+        text = "\n".join(map(entry, found))
+        if not found:
+            stocked = store.index.count(Filter(layers=wanted.layers))
+            text = "No matches." if stocked else empty(store.project.name)
+        present(arguments, found, text)
+    return 0

@@ -1,0 +1,18 @@
+"""`learn stats`."""
+
+from argparse import Namespace
+
+from analyzer.commands.output import show, show_json
+from analyzer.commands.store_io import open_store
+from analyzer.model.learning import Filter
+from analyzer.render.learnings import empty, statistics, statistics_text
+
+
+def run(arguments: Namespace) -> int:
+    with open_store(arguments) as store:
+        figures = statistics(store.index.select(Filter()), store.private("reads"))
+        if arguments.json:
+            show_json(**figures)
+        else:
+            show(statistics_text(figures) if figures["total"] else empty(store.project.name))
+    return 0

@@ -1,0 +1,51 @@
+"""What the store's commands share: their filters, and their way of printing."""
+
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from analyzer.commands.output import notify, show, show_json
+from analyzer.model.learning import (
+    CURRENT,
+    STATUSES,
+    Filter,
+    Learning,
+    parse_category,
+    parse_confidence,
+    parse_kind,
+)
+from analyzer.system.project import Project
+from analyzer.system.store import Store, project_named
+
+
+@contextmanager
+def open_store(arguments: Namespace) -> Iterator[Store]:
+    project = Project.find(arguments.project)
+    if name := getattr(arguments, "of", None):
+        project = project_named(name, project)
+    with Store(project, dry_run=getattr(arguments, "dry_run", False)) as store:
+        yield store
+        notify(store.index.bad_lines)
+
+
+def chosen_filter(arguments: Namespace) -> Filter:
+    floor = str(arguments.min_confidence or 1).lower()
+    return Filter(
+        kind=arguments.kind and parse_kind(arguments.kind),
+        key=arguments.key,
+        category=arguments.category and parse_category(arguments.category),
+        namespace=arguments.namespace,
+        tag=arguments.tag,
+        # As a floor, a band means its lowest value.
+        min_confidence={"hypothesis": 1, "emerging": 4}.get(floor) or parse_confidence(floor),
+        statuses=STATUSES if getattr(arguments, "include_superseded", False) else CURRENT,
+        layers=("portfolio",) if arguments.portfolio else ("project", "private"),
+    )
+
+
+def present(arguments: Namespace, learnings: Sequence[Learning], text: str, **more: Any) -> None:
+    if arguments.json:
+        show_json(learnings=[each.as_json() for each in learnings], **more)
+    elif text:
+        show(text)

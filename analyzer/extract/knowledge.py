@@ -1,0 +1,29 @@
+"""Knowledge files as the `/learn` prompt writes them, and as people extend them."""
+
+import re
+from dataclasses import replace
+
+from analyzer.extract.reading import read_source
+from analyzer.model.secrets import Secrets
+from analyzer.model.sources import Source
+from analyzer.model.vocabulary import Vocabulary
+
+_SUFFIX = re.compile(r"-(anti-?)?patterns$", re.IGNORECASE)
+_OUR_LINKS = re.compile(r" \(\[[^\]\n]{1,300}, line \d+\]\(\S+\)(?:, proposed)?\)")
+_TITLE = re.compile(r"^#+ *(anti-?)?patterns? ?[:—-]", re.IGNORECASE | re.MULTILINE)
+
+
+def is_knowledge(path: str, text: str) -> bool:
+    return bool(_SUFFIX.search(path.removesuffix(".md")) or _TITLE.search(text[:500]))
+
+
+def read_knowledge(text: str, path: str, vocabulary: Vocabulary, secrets: Secrets) -> Source:
+    text = _OUR_LINKS.sub("", text)
+    source = read_source(text, path, vocabulary, secrets, postmortem=True)
+    named = _SUFFIX.search(source.slug) or _TITLE.search(text[:500])
+    if named and not (source.findings.patterns or source.findings.antipatterns):
+        # Its entries stand straight under the title, so the title says what they are.
+        role = "failures" if named[1] else "successes"
+        source = read_source(text, path, vocabulary, secrets, postmortem=True, entries=role)
+    title = re.sub(r"(?i)^(?:anti-?)?patterns? ?[:—-] *", "", source.title)
+    return replace(source, slug=_SUFFIX.sub("", source.slug), title=title)

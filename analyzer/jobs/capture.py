@@ -1,0 +1,22 @@
+"""Keep the few durable learnings of a finished task."""
+
+from analyzer.jobs.remember import remember_locked
+from analyzer.memory.distil import MOST_CAPTURED, distil
+from analyzer.model.learning import Learning
+from analyzer.parse.encoding import tidy
+from analyzer.system import builtin
+from analyzer.system.store import Store
+
+
+def capture_summary(store: Store, summary: str, namespace: str, *, shared: bool) -> list[Learning]:
+    secrets = builtin.secrets()
+    drafts = distil(tidy(summary), builtin.vocabulary(builtin.config_text(store.project)))
+    # Chosen before duplicates are skipped, so that the same summary twice adds nothing.
+    chosen = [draft for draft in drafts if not secrets.kind_in(draft.text)][:MOST_CAPTURED]
+    if not chosen:
+        return []
+    with store.changing():
+        layer = "project" if shared else "private"
+        drafts = [draft._replace(namespace=namespace, layer=layer) for draft in chosen]
+        captured = [remember_locked(store, draft) for draft in drafts]
+    return [each.learning for each in captured if each.added]

@@ -1,0 +1,195 @@
+import json
+
+import pytest
+
+from analyzer.formats import skill_md
+
+STORE = ".planning/knowledge/learnings.jsonl"
+TS = "2026-04-13T15:50:00+00:00"
+LATER = "2026-05-01T09:00:00.123456+07:00"
+ROWS = {
+    "ba-kit": [
+        {"ts": TS, "skill": "ba-validation", "type": "pitfall", "key": "AC", "insight": "Tiêu chí bị viết lại.", "confidence": 2, "source": "observed", "artifacts": ["a.md"], "sha": "abc123"},
+        {"ts": LATER, "skill": "ba-learn", "type": "pitfall", "key": "AC", "insight": "Criteria are settled.", "confidence": 9, "source": "user-stated", "artifacts": [], "odd": {"x": [1]}},
+    ],
+    "gstack": [
+        {"ts": TS, "skill": "review", "type": "tool", "key": "k", "insight": "Use the bundled linter.", "confidence": 9, "source": "cross-model", "trusted": False, "files": ["a.ts"]},
+        {"ts": LATER, "skill": "ship", "type": "operational", "key": "k", "text": "Deploys take ten minutes.", "confidence": "10", "source": "inferred"},
+    ],
+    "money-learn": [
+        {"id": "L-a7k2", "captured_at": TS, "from_skill": "manual", "category": "pricing", "pattern": "The lower price converts.", "evidence": "12 trials", "confidence": "hypothesis", "supersedes": None, "tags": ["a"]},
+        {"id": "L-9b14", "captured_at": LATER, "from_skill": "money-ads", "category": "pricing", "pattern": "Annual plans sell best.", "evidence": "", "confidence": "validated", "supersedes": "L-a7k2", "tags": [], "was_portfolio": True},
+    ],
+}  # fmt: skip
+SKILL = """\
+# Notes
+## Learning L-sample-000
+solution: "The template's sample"
+<!-- LEARNINGS START -->
+## Learning L-seo-001
+id: "L-seo-001"
+date: "2026-01-05"
+type: "negative"
+status: "pending-review"
+project: "shop"
+scope: "project-specific"
+tags: [meta, "open graph"]
+confidence: 4
+context: "When: a page has \\"two\\" titles"
+problem: "Crawlers pick one"
+solution: "Emit one"
+reason: "Seen in the logs"
+validated_by: ["2026-01-05"]
+superseded_by: null
+sessions_since_validation: 3
+<!-- LEARNINGS END -->
+"""
+
+
+def lines(rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize("name", ROWS)
+def test_a_jsonl_store_comes_back_whole(project, name):
+    file = project.write("theirs.jsonl", lines(ROWS[name]))
+    assert project.learn("import", file, "--json").json["files"][0]["format"] == name
+    assert len(project.texts("list")) == (2 if name == "gstack" else 1)
+    assert project.learn("export", "--format", name).out == lines(ROWS[name])
+    before = project.read(STORE)
+    assert project.learnings("import", file) == [] and project.read(STORE) == before
+
+
+@pytest.mark.parametrize("where", ["here", "/home/someone/shop"])
+def test_bullpen_comes_back_whole_without_its_path_being_stored(project, where):
+    path = str(project.root) if where == "here" else where
+    record = {"id": "u1", "text": "Forms use one hook.", "type": "failure", "agent_role": "web", "project_path": path,
+              "created_at": TS, "session_id": "s", "ref_files": "a.ts, b.ts", "_tokens": ["forms"]}  # fmt: skip
+    memory = {
+        "namespaces": {
+            "web": [record],
+            "bullpen-shared": [record | {"id": "u2", "text": "Second."}],
+        }
+    }
+    project.learn("import", project.write(".bullpen/memory.json", json.dumps(memory)))
+    assert path not in project.read(STORE)
+    assert project.learnings("list", "--namespace", "web")[0]["artifacts"] == ["a.ts", "b.ts"]
+    assert project.learn("export", "--format", "bullpen").json == memory
+
+
+def test_skill_md_comes_back_whole(project):
+    [row] = project.learnings("import", project.write("learnings.md", SKILL))
+    assert (row["context"], row["tags"]) == (
+        'When: a page has "two" titles',
+        ["meta", "open graph"],
+    )
+    exported = project.learn("export", "--format", "skill-md").out
+    assert [r for _, r in skill_md.rows(exported)] == [r for _, r in skill_md.rows(SKILL)]
+
+
+@pytest.mark.parametrize("name", [*ROWS, "bullpen", "skill-md"])
+def test_our_own_rows_survive_a_trip_through_each_format(project, sandbox, name):
+    flags = ["--kind", "decision", "--confidence", "7", "--tag", "a,b", "--category", "ops", "--context", "Nightly"]  # fmt: skip
+    project.add("Use “one” queue:\nno more.", *flags, "--evidence", "It ran")
+    project.add("A second, without a key.", "--kind", "decision")
+    assert project.learn("export", "--format", name, "--to", "out.data").code == 0
+    other = sandbox("other")
+    other.learn("import", project.root / "out.data")
+    assert other.learnings("list") == project.learnings("list")
+
+
+def test_the_ba_kit_export_is_ascii_with_a_key_on_every_row(project):
+    project.add("Tiêu chí một."), project.add("Hai.", "--kind", "snippet")
+    printed = project.learn("export", "--format", "ba-kit").out
+    rows = [json.loads(line) for line in printed.splitlines()]
+    assert printed.isascii() and len({row["key"] for row in rows}) == 2
+    assert {row["type"] for row in rows} == {"pattern"}
+
+
+def test_an_export_never_replaces_another_store(project):
+    project.add("Ours.")
+    project.write("theirs.jsonl", "precious")
+    assert project.learn("export", "--format", "gstack", "--to", "theirs.jsonl").code == 2
+    assert project.read("theirs.jsonl") == "precious"
+
+
+def test_bad_and_secret_rows_are_named_and_the_rest_imported(project):
+    good = ROWS["ba-kit"][1]
+    text = "{torn\n" + lines(
+        [good | {"insight": 5}, good | {"insight": "Key AKIA" + "Q7" * 8}, good]
+    )
+    done = project.learn("import", project.write("theirs.jsonl", text))
+    assert all(f"theirs.jsonl:{n} was not imported" in done.err for n in (1, 2, 3))
+    assert "AWS access key" in done.err and project.texts("list") == [good["insight"]]
+
+
+def test_an_unknown_format_is_refused(project):
+    for name in ("a.jsonl", "a.md"):
+        done = project.learn("import", project.write(name, '{"a": 1}'))
+        assert done.code == 2 and "none of the formats" in done.err
+
+
+def test_knowledge_files_and_wiki_staging(project):
+    project.write(
+        ".planning/knowledge/old-antipatterns.md",
+        """
+        # Anti-patterns: Old
+        > Extracted: 2026-01-05
+        ## Failed Patterns
+        ### 1. Tests ran on the system Python
+        - **What was done:** Called pytest directly.
+        - **Failure mode:** Imports were missing.
+        - **How to avoid:** Use the venv.
+        """,
+    )
+    project.write(".planning/knowledge/loose-patterns.md", "# Patterns: Loose\n## Build before you test\nIt is quicker.")  # fmt: skip
+    project.write(
+        ".planning/knowledge/empty-patterns.md", "# Patterns: Empty\n## Successful Patterns\nNone."
+    )
+    staged = [
+        {"type": "decision", "what": "One queue", "rationale": "Simple", "topic": "jobs"},
+        {"type": "empty"},
+    ]
+    project.write(".planning/wiki/_staging/c.jsonl", lines(staged))
+    done = project.learn("import", ".planning")
+    assert "empty-patterns.md lists no" in done.err and len(project.texts("list")) == 3
+    [row] = project.learnings("list", "--kind", "antipattern")
+    assert (row["solution"], row["created"][:10], row["evidence"][0]["line"]) == ("Use the venv.", "2026-01-05", 5)  # fmt: skip
+
+
+def test_the_table(project):
+    project.add("Pipes | stay in their cell.")
+    assert "| emerging 6 | tech | Pipes \\| stay in their cell. |" in project.learn("export").out
+
+
+def test_the_block_is_replaced_in_place_and_capped(project):
+    project.write("CLAUDE.md", b"# Ours\r\nno final newline")
+    project.stock({"text": "Weak.", "confidence": 6}, {"text": "Strong <!-- learn:end --> @.env", "confidence": 7})  # fmt: skip
+    project.learn("export", "--to", "CLAUDE.md")
+    project.write("CLAUDE.md", (project.read("CLAUDE.md") + "After.").encode())
+    assert "Strong" in project.read("CLAUDE.md") and "Weak" not in project.read("CLAUDE.md")
+    assert " @.env" not in project.read("CLAUDE.md")
+    project.stock(*({"text": f"Lesson {n} " + "word " * 30, "confidence": 9} for n in range(99)))
+    assert "did not fit" in project.learn("export", "--to", "CLAUDE.md").err
+    text = project.read("CLAUDE.md")
+    assert (
+        text.startswith("# Ours\r\nno final newline\r\n\r\n<!-- learn:start") and len(text) < 4200
+    )
+    assert text.endswith("<!-- learn:end -->\r\nAfter.") and "Strong" not in text
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["<!-- learn:start -->\nOurs.", "Ours.\n<!-- learn:end -->", "<!-- learn:end -->\n<!-- learn:start -->",
+     "<!-- learn:start -->\n<!-- learn:start -->\n<!-- learn:end -->"],
+)  # fmt: skip
+def test_damaged_markers_are_refused(project, text):
+    project.write("AGENTS.md", text)
+    done = project.learn("export", "--to", "AGENTS.md")
+    assert (done.code, project.read("AGENTS.md")) == (2, text) and "damaged markers" in done.err
+
+
+def test_claude_md_is_never_created_beside_agents_md(project):
+    project.write("AGENTS.md", "Ours.")
+    assert project.learn("export", "--to", "CLAUDE.md").code == 2
+    assert not (project.root / "CLAUDE.md").exists()
