@@ -8,6 +8,10 @@ DONE, PROBLEMS, BAD_INPUT, OUR_BUG, INTERRUPTED = 0, 1, 2, 3, 130
 
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
+    if words[:1] == ["hook"] and words[1:] not in (["--help"], ["-h"]):
+        from analyzer.commands.hook import respond
+
+        return respond(words)
     # What we print is the sources' text, whatever the locale can show.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

@@ -193,3 +193,12 @@ def test_claude_md_is_never_created_beside_agents_md(project):
     project.write("AGENTS.md", "Ours.")
     assert project.learn("export", "--to", "CLAUDE.md").code == 2
     assert not (project.root / "CLAUDE.md").exists()
+
+
+def test_the_decisions_of_a_knowledge_file_are_decisions(project):
+    table = "| Decision | Rationale | Outcome |\n|-|-|-|\n| One queue | Simple | Worked |"
+    file = project.write(
+        "x-patterns.md",
+        f"# Patterns: X\n## Successful Patterns\n### 1. Pair up\n## Key Decisions\n{table}",
+    )
+    assert [row["kind"] for row in project.learnings("import", file)] == ["pattern", "decision"]

@@ -51,9 +51,7 @@ def test_search_across_scripts_accents_and_word_order(project, text, query):
 )
 def test_any_query_is_safe(project, query):
     project.stock({"text": "Retry the webhook."})
-    assert project.texts(
-        "search", f"{query} webhook"[-400:] if len(query) < 99 else query + "webhook"
-    )
+    assert project.texts("search", f"{query} webhook") == ["Retry the webhook."]
     assert project.texts("search", query) == []
 
 

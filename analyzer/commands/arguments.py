@@ -59,6 +59,7 @@ def _run(parser: Parser) -> None:
         default=200,
         help="how much of the end of audit.jsonl to read (default: 200)",
     )
+    add("--propose", metavar="FILE", help="JSON of further findings to check and keep; - for stdin")
     add("--commits", metavar="RANGE", help="the campaign's commits, such as v1.2..HEAD")
     add(
         "--force",
@@ -136,9 +137,35 @@ def _check(parser: Parser) -> None:
     shared_flags(parser, writes=False)
 
 
+def _install(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--agent", choices=("claude", "codex"), default="claude", help="default: claude")
+    add("--name", default="learn", help="the skill's name, and so its command (default: learn)")
+    add("--auto-rules", action="store_true", help="let the postmortem hook merge proven rules")
+    add("--capture", action="store_true", help="also capture learnings when a subagent finishes")
+    parser.set_defaults(installing=True)
+    shared_flags(parser, writes=True)
+
+
+def _uninstall(parser: Parser) -> None:
+    parser.add_argument("--agent", choices=("claude", "codex"), help="default: both")
+    parser.add_argument("--name", help="default: every skill that learn wrote")
+    parser.set_defaults(module="install", installing=False)
+    shared_flags(parser, writes=True)
+
+
+def _hook(parser: Parser) -> None:
+    """Only for the help: cli.py dispatches a hook before argparse, which would exit 2."""
+    parser.add_argument("--auto-rules", action="store_true", help="merge proven rules unasked")
+    parser.add_argument("--project", metavar="DIR", help="default: found from the event's cwd")
+
+
 VERBS: Verbs = {
     "run": ("Learn from a finished campaign.", _run),
     "rules": ("Manage and repair the quality rules.", _rules),
     "check": ("Enforce the quality rules.", _check),
     **store_arguments.VERBS,
+    "install": ("Give a coding agent the /learn skill and the hooks.", _install),
+    "uninstall": ("Take out what install added.", _uninstall),
+    "hook": ("Answer the agent's event on stdin. Always exits 0.", _hook),
 }

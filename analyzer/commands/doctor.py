@@ -7,6 +7,7 @@ from analyzer.jobs.doctor import Repair, examine, repair, switched_off
 from analyzer.model.errors import LearnError
 from analyzer.render.rules import diagnosis_json, diagnosis_text
 from analyzer.render.text import plural
+from analyzer.system import hook_log
 from analyzer.system.harness import Harness
 from analyzer.system.project import Project
 
@@ -30,4 +31,11 @@ def run(arguments: Namespace) -> int:
         total = f"{verb} {len(done.mended)}. {total}" if arguments.fix else total
         show("\n".join(filter(None, [*map(diagnosis_text, diagnoses), done.diff, total])))
     notify([f"{off}."] if off else [])
+    if failed := hook_log.failures():
+        notify(
+            [
+                f"Hooks have logged {plural(len(failed), 'failure')} in {hook_log.log_path()}.",
+                f"The last: {failed[-1]}",
+            ]
+        )
     return 1 if off or any(each.problems or not each.live for each in diagnoses) else 0

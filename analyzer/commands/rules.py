@@ -30,7 +30,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _list(book: RuleBook, arguments: Namespace) -> list[Listed]:
-    return [Listed(book.with_hits(rule), state) for rule, state in book.known()]
+    return [
+        Listed(book.with_hits(rule), state) for rule, state in book.known() if state != "withdrawn"
+    ]
 
 
 def _add(book: RuleBook, arguments: Namespace) -> list[Listed]:

@@ -3,13 +3,19 @@
 from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
-from analyzer.commands.output import notify, progress, show, show_json
+from analyzer.commands.output import notify, progress, read_stdin, show, show_json
 from analyzer.jobs import pipeline
+from analyzer.jobs.proposals import parse_proposal
 from analyzer.jobs.resolve import NONE_COMPLETED
+from analyzer.model.errors import LearnError
 from analyzer.model.result import Result
+from analyzer.parse.encoding import decode
 from analyzer.render.summary import result_json, summary
 from analyzer.system.builtin import CONFIG
+from analyzer.system.files import read_bytes
 from analyzer.system.project import Project
 
 
@@ -18,6 +24,7 @@ def run(arguments: Namespace) -> int:
         targets=arguments.targets,
         everything=arguments.all,
         rules=not arguments.no_rules,
+        proposal=_proposal(arguments.propose) if arguments.propose else None,
         audit_lines=arguments.audit_lines,
         commits=arguments.commits,
         citadel=arguments.citadel,
@@ -38,6 +45,15 @@ def run(arguments: Namespace) -> int:
         show("\n\n".join(blocks))
     notify([*done.failures, *filter(None, [done.error])])
     return 2 if done.error else 1 if done.failures else 0
+
+
+def _proposal(path: str) -> dict[str, Any]:
+    if path == "-":
+        return parse_proposal(read_stdin(), "The proposal on stdin")
+    data = read_bytes(Path(path), path)
+    if data is None:
+        raise LearnError(f"{path} does not exist. Give --propose a JSON file, or - for stdin.")
+    return parse_proposal(decode(data, path).text, path)
 
 
 def _notices(results: list[Result]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Put proven rules into harness.json, and note what became of each in the ledger."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
 from analyzer.model.errors import LearnError
@@ -27,8 +27,12 @@ def merge_rules(
     dry_run: bool,
     hold: bool = False,
     insist: bool = False,
+    read: Container[str | None] = (),
 ) -> Merged:
-    """Call it under the project's lock. With `hold`, what could be added stays pending."""
+    """Call it under the project's lock. With `hold`, what could be added stays pending.
+
+    `read` holds the sources that `rules` came from, so that their earlier drafts can be withdrawn.
+    """
     ledger = Ledger(project)
     error = harness = None
     try:
@@ -65,6 +69,12 @@ def merge_rules(
         gone = [record.rule for record in ledger.records.values() if was_removed(record, before)]
         ledger.note((rule, "removed") for rule in gone)
         ledger.note((rule, state) for rule in settled if (state := _state(rule, ledger)))
+        found = {rule.id for rule in settled if rule.status != "rejected"}
+        waiting = [r.rule for r in ledger.records.values() if r.state in ("pending", "suggested")]
+        drafts = (
+            r for r in waiting if r.id not in found and r.evidence and r.evidence[0].path in read
+        )
+        ledger.note((rule, "withdrawn") for rule in drafts)
     return Merged(settled, notices, error)
 
 
@@ -80,4 +90,5 @@ def _state(rule: Rule, ledger: Ledger) -> State | None:
     if rule.status == "rejected" or (known and known.state == "merged"):
         return None
     # Of two campaigns with one rule, the first keeps it, or each run would swap them.
-    return None if known and known.rule.campaign != rule.campaign else rule.status
+    taken = known and known.state != "withdrawn" and known.rule.campaign != rule.campaign
+    return None if taken else rule.status

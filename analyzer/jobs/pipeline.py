@@ -11,6 +11,7 @@ from analyzer.jobs.gather_history import History, gather_history, read_changes
 from analyzer.jobs.gather_telemetry import AUDIT_LINES, Telemetry, gather_telemetry
 from analyzer.jobs.knowledge_files import KnowledgeFiles
 from analyzer.jobs.merge_rules import merge_rules
+from analyzer.jobs.proposals import Proposals
 from analyzer.jobs.resolve import resolve
 from analyzer.jobs.survey import Survey
 from analyzer.model.errors import LearnError
@@ -34,6 +35,7 @@ class Options:
     rules: bool = True
     hold_rules: bool = False
     """Prove rules, but leave them pending: nobody asked us to change harness.json."""
+    proposal: dict[str, Any] | None = None
     audit_lines: int | None = AUDIT_LINES
     commits: str | None = None
     citadel: str | None = None
@@ -57,6 +59,8 @@ def run(project: Project, options: Options, progress: Progress = lambda items, _
     campaigns = resolve(survey, options.targets, everything=options.everything)
     done = Run()
     (done.failures if options.everything else done.notices).extend(survey.unreadable.values())
+    if options.proposal is not None and len(campaigns) != 1:
+        raise LearnError("--propose is about one campaign. Name it.")
     if not campaigns:
         return done
 
@@ -74,7 +78,7 @@ def run(project: Project, options: Options, progress: Progress = lambda items, _
             _merge(project, done, options)
         _write(project, done, options, progress)
         if not options.dry_run:
-            _store(survey, done)
+            _store(survey, done, analysis.proposals)
     return done
 
 
@@ -82,27 +86,35 @@ class _Analysis:
     def __init__(self, survey: Survey, options: Options, git: Git | None) -> None:
         self._survey, self._options, self._git = survey, options, git
         self._tree = WorkTree(survey.project)
+        self.proposals = Proposals(survey.project, self._tree)
 
     def of(self, campaign: Campaign, history: History, telemetry: Telemetry) -> Result:
         vocabulary = self._survey.vocabulary
         findings = campaign_findings(campaign, history.reverts, telemetry.setbacks, vocabulary)
+        weighed = self.proposals.weigh(campaign.slug, findings, self._options.proposal)
+        findings = weighed.findings
         rules: list[Rule] = []
         if self._options.rules:
             changes = read_changes(self._git, history)
             rules = campaign_rules(
                 campaign,
                 findings.antipatterns,
-                (),
+                weighed.rules,
                 changes,
                 self._tree,
                 builtin.hazards(),
                 vocabulary,
                 builtin.secrets(),
             )
-        notices = (*_source_notices(campaign), *telemetry.notices, *history.notices)
-        commits = len(history.commits)
+        verdicts = (f"{each.status}: “{each.name}”. {each.reason}" for each in weighed.verdicts)
         return Result(
-            campaign, findings, telemetry.audit_entries, commits, tuple(rules), (), notices
+            campaign,
+            findings,
+            telemetry.audit_entries,
+            len(history.commits),
+            tuple(rules),
+            notices=(*_source_notices(campaign), *telemetry.notices, *history.notices, *verdicts),
+            proposals=tuple(weighed.verdicts),
         )
 
 
@@ -123,6 +135,7 @@ def _merge(project: Project, done: Run, options: Options) -> None:
         citadel=options.citadel,
         dry_run=options.dry_run,
         hold=options.hold_rules,
+        read={source.path for result in done.results for source in result.campaign.sources},
     )
     done.error = merged.error
     settled = iter(merged.rules)
@@ -147,10 +160,11 @@ def _write(project: Project, done: Run, options: Options, progress: Progress) ->
             done.failures.append(str(error))
 
 
-def _store(survey: Survey, done: Run) -> None:
+def _store(survey: Survey, done: Run, proposals: Proposals) -> None:
     try:
         with Store(survey.project) as store:
+            proposals.save(store)
             feed_store(store, done.results, {campaign.slug for campaign in survey.campaigns})
-            done.notices += store.index.bad_lines
+            done.notices += proposals.notices + store.index.bad_lines
     except LearnError as error:
         done.error = done.error or str(error)

@@ -1,10 +1,21 @@
 """What one run learned from one campaign."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from analyzer.model.findings import Findings
 from analyzer.model.rules import Rule
 from analyzer.model.sources import Campaign
+
+
+class Verdict(NamedTuple):
+    """What became of one proposed item."""
+
+    kind: str
+    name: str
+    status: str
+    """proposed, duplicate, pending-review or refused."""
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -16,6 +27,7 @@ class Result:
     rules: tuple[Rule, ...] = ()
     files: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
+    proposals: tuple[Verdict, ...] = ()
 
     @property
     def slug(self) -> str:

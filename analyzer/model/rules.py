@@ -7,7 +7,7 @@ from analyzer.model.evidence import Evidence, fingerprint
 
 Confidence = Literal["high", "medium", "low"]
 Status = Literal["added", "duplicate", "pending", "suggested", "rejected"]
-State = Literal["merged", "pending", "suggested", "removed"]
+State = Literal["merged", "pending", "suggested", "withdrawn", "removed"]
 RuleSource = Literal["stated", "catalogue", "contrast", "mined"]
 
 
@@ -48,6 +48,8 @@ class StatedRule(NamedTuple):
     bad: str | None = None
     good: str | None = None
     doubtful: bool = False
+    path: str | None = None
+    """The file that the examples are from."""
 
 
 class Hazard(NamedTuple):

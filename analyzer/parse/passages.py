@@ -117,7 +117,8 @@ class Outline:
             return named[0]
         if not sections or PHASE_HEADING.match(sections[0].heading):
             return None
-        return None if self._vocabulary.role(fronts[0], exact=True) else 0
+        is_section = self._vocabulary.role(sections[0].heading, exact=True) or fronts[0] == "status"
+        return None if is_section else 0
 
     def _section(self, section: Section, inherited: str | None, phase: str | None) -> None:
         heading = section.heading

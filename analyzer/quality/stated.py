@@ -26,7 +26,7 @@ def stated_candidate(
     try:
         file_pattern = _file_pattern(rule.files)
         if not gate.flaw(pattern) and not gate.flaw(file_pattern):
-            path = example_path(file_pattern, paths)
+            path = rule.path or example_path(file_pattern, paths)
             sites = changes.removing(pattern, file_pattern)
             text = rule.bad or _quoted_example(pattern, rule, sources)
             bad = sites[0].bad if sites and not rule.bad else Example(path, text) if text else None
@@ -40,7 +40,9 @@ def stated_candidate(
         file_pattern=file_pattern,
         message=rule.message,
         confidence="low" if rule.doubtful else "high",
-        reason="Its author rates it low." if rule.doubtful else "Its regex and scope are stated.",
+        reason="It is rated low, or cites no source."
+        if rule.doubtful
+        else "Its regex and scope are stated.",
         evidence=evidence,
         bad=bad,
         good=good,

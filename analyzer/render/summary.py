@@ -60,6 +60,7 @@ def result_json(result: Result) -> dict[str, Any]:
         "commits": result.commits,
         "files": result.files,
         "notices": result.notices,
+        "proposals": [verdict._asdict() for verdict in result.proposals],
         **{kind: list(map(finding_json, each)) for kind, each in vars(result.findings).items()},
         "rules": [rule.as_json() for rule in result.rules],
     }

@@ -1,6 +1,7 @@
 """Git, asked only to read, and kept from running anything that a repository configures."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
@@ -122,6 +123,22 @@ class Git:
             return _text(self._run("cat-file", "blob", f"{revision}:./{path}"))
         except GitError:
             return ""
+
+    def commit_text(self, hash: str) -> str:
+        """Its message and its changed lines; empty if git does not have it."""
+        try:
+            shown = _text(
+                self._run("show", "--format=%B", *_PLAIN_DIFF, f"{hash}^{{commit}}", "--")
+            )
+        except GitError:
+            return ""
+        return re.sub(r"(?m)^[-+]", "", shown) + shown
+
+    def ignores(self, path: str) -> bool:
+        try:
+            return bool(self._run("check-ignore", "--", path))
+        except GitError:
+            return False
 
     def listed(self, *kinds: str) -> list[str]:
         """`kinds` are ls-files' own: --cached, --others."""

@@ -58,7 +58,7 @@ class Templates:
         )
         self._environment.filters.update(filters)
 
-    def render(self, name: str, **values: Any) -> str:
+    def render(self, name: str, /, **values: Any) -> str:
         try:
             return self._environment.get_template(name).render(values)
         except Exception as error:

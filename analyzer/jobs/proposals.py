@@ -1,0 +1,220 @@
+"""Check what an agent proposes against the project's files, and keep what holds for reruns."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from analyzer.extract import proposals
+from analyzer.extract.proposals import KINDS, as_finding, as_rule, label, proposal_id
+from analyzer.jobs.remember import remember_locked
+from analyzer.memory.lessons import lessons
+from analyzer.model import limits
+from analyzer.model.errors import LearnError
+from analyzer.model.evidence import Evidence
+from analyzer.model.findings import Findings
+from analyzer.model.learning import Learning
+from analyzer.model.result import Verdict
+from analyzer.model.rules import StatedRule
+from analyzer.parse.encoding import tidy
+from analyzer.parse.prose import collapse
+from analyzer.system import builtin
+from analyzer.system.files import read_bytes
+from analyzer.system.git import Git
+from analyzer.system.jsonl import append_rows, parse_rows
+from analyzer.system.project import KNOWLEDGE, Project
+from analyzer.system.store import Store
+from analyzer.system.telemetry import lines_backwards
+from analyzer.system.tree import WorkTree, is_ours
+
+PROPOSALS = f"{KNOWLEDGE}/proposals.jsonl"
+Row = dict[str, Any]
+
+
+def parse_proposal(text: str, shown: str) -> Row:
+    try:
+        proposal: Row = json.loads(text)
+        errors = builtin.schema_errors(proposal, "proposal")
+    except (ValueError, RecursionError) as error:
+        raise LearnError(
+            f"{shown} is not valid JSON: {error}. Mend it and send it again."
+        ) from None
+    if errors:
+        listed = "".join(f"\n  {error}" for error in errors[:20])
+        raise LearnError(f"{shown} does not fit proposal.schema.json, so nothing was done:{listed}")
+    return proposal
+
+
+@dataclass
+class Weighed:
+    findings: Findings
+    rules: list[StatedRule] = field(default_factory=list)
+    verdicts: list[Verdict] = field(default_factory=list)
+
+
+class Proposals:
+    def __init__(self, project: Project, tree: WorkTree) -> None:
+        self._project, self._tree = project, tree
+        self.notices: list[str] = []
+        self._kept: defaultdict[str, dict[str, Row]] = defaultdict(dict)
+        self._new: list[Row] = []
+        self._unquoted: list[Learning] = []
+        data = read_bytes(project.path(PROPOSALS), PROPOSALS, limits.IMPORT_BYTES) or b""
+        for row in parse_rows(data, PROPOSALS, _stored, self.notices):
+            self._kept[row["campaign"]][row["id"]] = row
+
+    def weigh(self, slug: str, found: Findings, proposal: Row | None) -> Weighed:
+        """The extracted findings, with the earlier proposals and then the new ones that hold."""
+        weighed, kept = Weighed(found), self._kept[slug]
+        for kind in (*KINDS, "rules") if proposal else ():
+            for item in (proposal or {}).get(kind, ()):
+                try:
+                    status, reason = self._judge(slug, kind, item, found)
+                except LearnError as refusal:
+                    status, reason = "refused", str(refusal)
+                name = builtin.secrets().redact(label(kind, item))
+                weighed.verdicts.append(Verdict(kind, name, status, reason))
+        for id, row in kept.items():
+            kind, item = row["kind"], row["item"]
+            evidence = tuple(map(self._followed, map(Evidence.from_json, item["evidence"])))
+            if kind == "rules":
+                weighed.rules.append(as_rule(item, evidence))
+                continue
+            finding = as_finding(id, kind, item, evidence)
+            if not any(proposals.retells(finding, other) for other in getattr(found, kind)):
+                grown: Row = {kind: (*getattr(weighed.findings, kind), finding)}
+                weighed.findings = replace(weighed.findings, **grown)
+        return weighed
+
+    def save(self, store: Store) -> None:
+        """Call it under the project's lock."""
+        append_rows(self._project.path(PROPOSALS), self._new)
+        for draft in self._unquoted:
+            remember_locked(store, draft)
+
+    def _judge(self, slug: str, kind: str, item: Row, found: Findings) -> tuple[str, str]:
+        id, secrets = proposal_id(slug, kind, item), builtin.secrets()
+        evidence = tuple(
+            self._verified(each) for each in item.get("evidence") or () if each.get("quote")
+        )
+        if kind == "rules":
+            clean = self._clean_rule(item)
+        else:
+            clean = {
+                name: secrets.redact(tidy(item[name])) for name in KINDS[kind][2] if item.get(name)
+            }
+            finding = as_finding(id, kind, clean, evidence or (Evidence(""),))
+            if not evidence:
+                return self._hold_for_review(slug, kind, finding)
+            if twin := next(
+                (f for f in getattr(found, kind) if proposals.retells(finding, f)), None
+            ):
+                return "duplicate", f"{twin.evidence[0].place} already gave it."
+        row = {"id": id, "campaign": slug, "kind": kind, "item": clean}
+        clean["evidence"] = [each.as_json() for each in evidence]
+        if self._kept[slug].get(id) != row:
+            self._kept[slug][id] = row
+            self._new.append(row)
+        where = f"Its quote is at {evidence[0].place}." if evidence else "It cites no source."
+        return "proposed", where + " The proof decides on it." * (kind == "rules")
+
+    def _hold_for_review(self, slug: str, kind: str, finding: Any) -> tuple[str, str]:
+        drafts = list(lessons(Findings(**{kind: (finding,)}), builtin.secrets().scrub))
+        if not drafts:
+            raise LearnError("A follow-up needs a quote.")
+        pending: Row = {"status": "pending-review", "source": "proposed", "evidence": ()}
+        self._unquoted.append(drafts[0]._replace(**pending, confidence=5))
+        return "pending-review", "It has no quote, so it waits in the store for `learn prune`."
+
+    def _clean_rule(self, item: Row) -> Row:
+        redact = builtin.secrets().redact
+        if redact(item["pattern"]) != item["pattern"]:
+            raise LearnError("Its pattern holds a secret or a home path.")
+        clean: Row = {
+            key: item[key] for key in ("pattern", "filePattern", "confidence") if key in item
+        }
+        for side in ("bad", "good"):
+            if example := item.get(side):
+                path = self._inside(example["path"]) if example.get("path") else None
+                clean[side] = {"path": path, "text": redact(example["text"])}
+        return clean | {"message": redact(tidy(item["message"]))}
+
+    def _inside(self, path: str) -> str:
+        try:
+            return self._project.relative(str(self._project.root / path))
+        except (OSError, ValueError, RuntimeError):
+            raise LearnError(f"{path!r} is not a usable path.") from None
+
+    def _verified(self, claim: Row) -> Evidence:
+        quote = collapse(tidy(claim["quote"]))
+        if max(map(len, proposals.quote_pieces(quote)), default=0) < proposals.SHORTEST_QUOTE:
+            raise LearnError(
+                f"The quote “{quote}” is too short to show anything. Quote a whole clause."
+            )
+        shown = builtin.secrets().redact(quote)
+        if commit := claim.get("commit"):
+            git = Git.at(self._project.root)
+            if not (git and proposals.holds(quote, git.commit_text(commit))):
+                raise LearnError(f"Its quote is not in commit {commit}. Copy the words exactly.")
+            return Evidence(shown, commit=commit)
+        if not claim.get("path"):
+            raise LearnError("Its quote names no path or commit.")
+        path = self._citable(claim["path"])
+        if time := claim.get("timestamp"):
+            lines = lines_backwards(self._project, path)
+            if any(time in line and proposals.holds(quote, line) for line in lines):
+                return Evidence(shown, path, timestamp=time)
+        elif line := proposals.locate(quote, self._text(path), claim.get("line") or 1):
+            return Evidence(shown, path, line)
+        raise LearnError(f"Its quote is not in {path}. Copy the words exactly, with their markup.")
+
+    def _citable(self, given: str) -> str:
+        path = self._inside(given)
+        if is_ours(path):
+            raise LearnError(f"{path} is what learn writes, not a source.")
+        if not (self._project.root / path).is_file():
+            raise LearnError(f"{path} does not exist.")
+        # The quote gets committed, so it must not come from a file that is kept out of git.
+        private = re.search(r"(?:^|/)\.env(?:\.|$)", path) or path not in self._tree.paths
+        if private and not path.startswith(".planning/"):
+            raise LearnError(f"{path} is ignored by git or holds settings, so it is not quoted.")
+        return path
+
+    def _text(self, path: str) -> str:
+        return tidy(self._project.read_text(path) or "")
+
+    def _followed(self, evidence: Evidence) -> Evidence:
+        """Where the quote is today. If it has gone, where it was when we checked it."""
+        if not (evidence.path and evidence.line and proposals.quote_pieces(evidence.quote)):
+            return evidence
+        for path in _places(evidence.path):
+            try:
+                line = proposals.locate(evidence.quote, self._text(path), evidence.line)
+            except LearnError:
+                continue
+            if line:
+                return evidence._replace(path=path, line=line)
+        return evidence
+
+
+def _places(path: str) -> Iterator[str]:
+    yield path
+    folder, _, name = path.rpartition("/")
+    if folder == ".planning/campaigns":
+        yield f"{folder}/completed/{name}"
+
+
+def _stored(row: Row) -> Row:
+    """A line of proposals.jsonl, which a person may have edited."""
+    if row["kind"] not in (*KINDS, "rules") or not re.fullmatch(r"[A-Z]-[0-9a-f]{10}", row["id"]):
+        raise ValueError("its id or kind is unknown")
+    if errors := builtin.schema_errors({row["kind"]: [row["item"]]}, "proposal"):
+        raise ValueError(errors[0])
+    quotes = [each["quote"] for each in row["item"]["evidence"]]
+    if not isinstance(row["campaign"], str) or not (
+        all(quotes) and (quotes or row["kind"] == "rules")
+    ):
+        raise ValueError("it has no campaign or no quote")
+    return {key: row[key] for key in ("id", "campaign", "kind", "item")}

@@ -1,0 +1,186 @@
+import json
+import os
+import re
+import subprocess
+import sys
+
+import frontmatter
+import pytest
+
+from analyzer.system.project import Project
+
+SETTINGS = ".claude/settings.local.json"
+SKILL = ".claude/skills/learn/SKILL.md"
+POSTMORTEM = ".planning/postmortems/postmortem-reminder-emails-2026-03-11.md"
+THEIRS = '{\n\t"hooks": {\n\t\t"PostToolUse": [{"matcher": "Bash", "hooks": [{"command": "lint"}]}],\n\t\t"Stop": [ ]\n\t},\n\t"x": 1.0\n}'
+BARE_PATH = os.defpath
+
+
+def fire(project, name, **fields):
+    """Run the commands of the installed settings file, as the agent would, without our venv."""
+    event = {"hook_event_name": name, "cwd": str(project.root), "session_id": "s", **fields}
+    said = ""
+    for entry in json.loads(project.read(SETTINGS))["hooks"][name]:
+        if re.fullmatch(entry.get("matcher", ".*"), fields.get("tool_name", "")):
+            [hook] = entry["hooks"]
+            env = os.environ | {"PATH": BARE_PATH}
+            output = subprocess.check_output(hook["command"], shell=True, input=json.dumps(event), text=True, env=env)  # fmt: skip
+            answer = json.loads(output)["hookSpecificOutput"] if output else {}
+            assert answer.get("hookEventName", name) == name
+            said += answer.get("additionalContext", "")
+    return said
+
+
+def write(project, path, text):
+    file = project.write(path, text.encode())
+    return fire(project, "PostToolUse", tool_name="Write", tool_input={"file_path": str(file), "content": text})  # fmt: skip
+
+
+def test_the_whole_story(demo):
+    postmortem = demo.read(POSTMORTEM)
+    (demo.root / POSTMORTEM).unlink()
+    demo.write(SETTINGS, THEIRS.encode())
+    assert demo.learn("install").out == f"Created {SKILL}\nUpdated {SETTINGS}\n"
+    assert fire(demo, "SessionStart", source="startup") == ""
+
+    told = write(demo, POSTMORTEM, postmortem)
+    assert "=== /learn: reminder-emails ===" in told and len(demo.rules) == 1
+    assert "silent mail server" in demo.read(".planning/knowledge/reminder-emails-antipatterns.md")
+
+    accept = re.search(r"learn (rules accept R-\w+)", told)[1]
+    assert demo.learn(*accept.split()).code == 0 and len(demo.rules) == 2
+
+    assert write(demo, "app/jobs/gifts.py", "mailer = open_mailer()\n") == ""
+    told = write(demo, "app/jobs/gifts.py", "mailer = smtplib.SMTP(host)\n")
+    assert "Use `open_mailer()`" in told and f"learned at {POSTMORTEM}:9" in told
+
+    assert "Stop the worker before migrating" in fire(demo, "SessionStart", source="startup")
+
+    demo.learn("uninstall")
+    assert demo.read(SETTINGS) == THEIRS and not (demo.root / ".claude/skills").exists()
+
+
+def test_later_edits_of_a_postmortem_leave_no_drafts(demo):
+    demo.learn("install")
+    final = demo.read(POSTMORTEM)
+    write(demo, POSTMORTEM, final.replace("job froze on", "thing hung on").replace("smtplib.SMTP", "imaplib.IMAP4"))  # fmt: skip
+    write(demo, POSTMORTEM, final)
+    shown = demo.read(".planning/knowledge/reminder-emails-antipatterns.md")
+    shown += demo.learn("list").out + demo.learn("rules", "list").out
+    assert "thing hung" not in shown and "IMAP4" not in shown and "job froze" in shown
+
+
+def test_auto_rules_and_capture_are_chosen_at_install(demo):
+    demo.learn("install")
+    assert "SubagentStop" not in demo.read(SETTINGS)
+    demo.learn("install", "--auto-rules", "--capture")
+    write(demo, POSTMORTEM, demo.read(POSTMORTEM))
+    assert len(demo.rules) == 2 and demo.read(SETTINGS).count(" hook") == 3
+    summary = "The work is done. " * 12 + "We chose Zod over Yup because it infers types."
+    entry = {"type": "assistant", "message": {"content": [{"text": summary.replace("Zod", "Joi")}]}}
+    fire(demo, "SubagentStop", agent_type="web", last_assistant_message=summary)
+    fire(demo, "SubagentStop", agent_type="web", agent_transcript_path=str(demo.write("../t.jsonl", json.dumps(entry))))  # fmt: skip
+    assert len(demo.texts("list", "--namespace", "web")) == 2
+
+
+@pytest.mark.parametrize("files", [r"\.py$", "**/*.py", "*.{ts,py}", r"\.(?:ts|py)$", r"^app/|\.ts$", "{app/**,x/*.ts}", ""])  # fmt: skip
+def test_an_edit_is_judged_by_its_new_lines(project, files):
+    project.harness({"name": "r", "pattern": "boom", "filePattern": files, "message": "No."})
+
+    def edit(old, new):
+        written = {
+            "file_path": str(project.root / "app/a.py"),
+            "old_string": old,
+            "new_string": new,
+        }
+        event = {"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": written}
+        return project.learn("hook", stdin=json.dumps(event)).out
+
+    assert "No. (rule r" in edit("x = 1", "boom()")
+    assert edit("boom()\nx = 1", "boom()\nx = 2") == ""
+
+
+@pytest.mark.parametrize(
+    "stdin",
+    ["", "{", "[]", '{"hook_event_name": "Later"}', '{"hook_event_name": "PostToolUse", "tool_input": 3}',
+     '{"hook_event_name": "SessionStart", "cwd": "/nowhere"}', '{"hook_event_name": "SessionStart", "cwd": 5}'],
+)  # fmt: skip
+def test_a_hook_is_silent_and_exits_0(project, stdin):
+    done = project.learn("hook", "--unknown-flag", stdin=stdin)
+    assert (done.code, done.out, done.err) == (0, "", "")
+
+
+def test_a_held_lock_is_logged_and_doctor_mentions_it(demo):
+    demo.learn("install")
+    with Project(demo.root).lock():
+        assert write(demo, POSTMORTEM, demo.read(POSTMORTEM)) == ""
+    assert "hook.log" in demo.learn("rules", "doctor").err
+
+
+def test_an_idle_event_imports_almost_nothing(demo):
+    written = {"file_path": str(demo.root / "README.md"), "content": "x"}
+    event = {"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": written}
+    script = "import sys; from analyzer.cli import main; main(['hook']); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], input=json.dumps(event), text=True, cwd=demo.root)  # fmt: skip
+    ours = {name for name in loaded.split() if name.startswith("analyzer.")}
+    assert ours == {"analyzer.cli", "analyzer.commands", "analyzer.commands.hook"}
+
+
+def test_installing_twice_changes_nothing_and_uninstalling_leaves_nothing(project):
+    project.learn("install", "--dry-run")
+    assert project.snapshot() == {}
+    project.learn("install"), project.learn("install", "--agent", "codex", "--name", "lessons")
+    installed = project.snapshot()
+    assert (
+        project.learn("install").out == "Nothing to change.\n" and project.snapshot() == installed
+    )
+    assert [path for path, data in installed.items() if sys.prefix.encode() in data] == [SETTINGS]
+    project.learn("uninstall")
+    assert os.listdir(project.root) == [".planning"]  # noqa: PTH208
+
+
+def test_uninstall_keeps_what_was_added_since(project):
+    project.learn("install")
+    project.edit(
+        SETTINGS, '"SessionStart": [', '"SessionStart": [{"hooks": [{"command": "greet"}]},'
+    )
+    project.edit(SKILL, "Show the output", "Always show the output")
+    assert project.learn("install").out == "Nothing to change.\n"
+    assert "has been edited" in project.learn("uninstall").err
+    assert json.loads(project.read(SETTINGS)) == {"hooks": {"SessionStart": [{"hooks": [{"command": "greet"}]}]}}  # fmt: skip
+    assert "Always show" in project.read(SKILL)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "words"),
+    [(SKILL, "Theirs", []), (SETTINGS, "{", []), (SETTINGS, '{"hooks": []}', []), ("x", "", ["--name", "../x"])],
+)  # fmt: skip
+def test_install_refuses_and_writes_nothing(project, path, text, words):
+    project.write(path, text)
+    before = project.snapshot()
+    assert project.learn("install", *words).code == 2 and project.snapshot() == before
+
+
+def test_install_warns_of_a_skill_that_would_hide_ours(project):
+    project.write("../user/.claude/skills/learn/SKILL.md", "Theirs")
+    assert "will hide" in project.learn("install").err
+
+
+def test_every_command_in_the_skill_runs(demo):
+    demo.learn("install")
+    skill = frontmatter.loads(demo.read(SKILL))
+    for phrase in ("extract patterns", "save what worked", "remember this", "what have we learned"):
+        assert phrase in skill["description"]
+    blanks = {
+        "TARGET": "reminder-emails",
+        "SOURCE PATH": POSTMORTEM,
+        "EXACT WORDS": "A day of missed reminders",
+        "RULE ID": "auto-reminder-emails-1",
+    }
+    commands = re.findall(r"`(learn [^`\n]+)`", skill.content) + re.findall(r"```sh\n(.*?)```", skill.content, re.S)  # fmt: skip
+    assert len(commands) == 7
+    env = os.environ | json.loads(demo.read(SETTINGS))["env"] | {"PATH": BARE_PATH}
+    for command in commands:
+        command = re.sub("|".join(blanks), lambda blank: blanks[blank[0]], command)
+        done = subprocess.run('"$LEARN_BIN"' + command.removeprefix("learn"), shell=True, cwd=demo.root, env=env, capture_output=True, text=True)  # fmt: skip
+        assert done.returncode == 0 and "refused" not in done.stderr, done.stderr

@@ -1,0 +1,113 @@
+import json
+
+import pytest
+
+CAMPAIGN = ".planning/campaigns/completed/reminder-emails.md"
+FAILURES = ".planning/knowledge/reminder-emails-antipatterns.md"
+QUOTE = "Any guest gets two reminders for one booking"
+
+
+def failure(name="Double reminders are the thing to fear", **evidence):
+    cited = {"path": CAMPAIGN, "line": 1, "quote": QUOTE} | evidence
+    return {"antipatterns": [{"name": name, "evidence": [cited]}]}
+
+
+def propose(demo, proposal):
+    done = demo.learn(
+        "run", "reminder-emails", "--propose", "-", "--json", stdin=json.dumps(proposal)
+    )
+    assert done.code == 0, done.err
+    return done.json["campaigns"][0]
+
+
+def test_a_true_quote_is_kept_at_its_real_line_and_survives_reruns(demo):
+    proposed = propose(demo, failure())["antipatterns"][-1]
+    line = demo.read(CAMPAIGN).split("\n").index(f"- {QUOTE}") + 1
+    assert (proposed["origin"], proposed["evidence"][0]["line"]) == ("proposed", line)
+    before = demo.snapshot()
+    assert demo.result()["antipatterns"][-1] == proposed
+    propose(demo, failure())
+    assert demo.snapshot() == before and "Evidence (proposed)" in demo.read(FAILURES)
+    demo.edit(CAMPAIGN, "## Phases", "\n## Phases")
+    assert demo.result()["antipatterns"][-1]["evidence"][0]["line"] == line + 1
+
+
+@pytest.mark.parametrize(
+    ("evidence", "reason"),
+    [
+        ({"quote": "Guests were furious about it"}, "not in .planning/campaigns"),
+        ({"quote": "for one booking … Any guest gets"}, "not in"),
+        ({"quote": "A … e … t"}, "too short"),
+        ({"path": "../outside.md"}, "outside the project"),
+        ({"path": "link.md"}, "outside the project"),
+        ({"path": "nowhere.md"}, "does not exist"),
+        ({"path": ".env"}, "not quoted"),
+        ({"path": ".claude/harness.json"}, "not a source"),
+        ({"commit": "abcdef1"}, "not in commit"),
+    ],
+)
+def test_a_quote_that_does_not_hold_is_refused(demo, evidence, reason):
+    (demo.root / "link.md").symlink_to(demo.write("../outside.md", QUOTE))
+    demo.write(".env", QUOTE)
+    [verdict] = propose(demo, failure(**evidence))["proposals"]
+    assert verdict["status"] == "refused" and reason in verdict["reason"]
+    assert not any(b"Double reminders" in data for data in demo.snapshot().values())
+
+
+def test_commits_and_telemetry_can_be_quoted(demo):
+    commit = demo.commit("Stop sending twice on restart")
+    log = {"path": ".planning/telemetry/audit.jsonl", "timestamp": "2026-03-10T11:15:03.000Z"}
+    for cited in ({"commit": commit, "quote": "sending twice"}, log | {"quote": "app/mail.py"}):
+        proposal = {"patterns": [{"name": "Worth keeping", "evidence": [cited]}]}
+        assert propose(demo, proposal)["patterns"][-1]["evidence"] == [cited]
+
+
+def test_without_a_quote_it_only_waits_in_the_store(demo):
+    result = propose(demo, {"patterns": [{"name": "Ask support before changing copy"}]})
+    assert result["proposals"][0]["status"] == "pending-review"
+    assert not any("Ask support" in demo.read(path) for path in result["files"])
+    [waiting] = [row for row in demo.learnings("prune") if "pending-review" in row["reasons"]]
+    assert waiting["text"] == "Ask support before changing copy"
+
+
+def test_what_was_extracted_is_not_repeated(demo):
+    extracted = demo.result("--no-rules")
+    again = propose(demo, extracted)
+    assert {verdict["status"] for verdict in again["proposals"]} == {"duplicate"}
+    quote = {"path": extracted["postmortems"][0], "quote": "hung waiting for a table lock"}
+    assert (
+        len(propose(demo, failure("Migration blocked by the worker", **quote))["antipatterns"]) == 2
+    )
+
+
+def test_proposed_rules_get_the_full_proof(demo):
+    def rule(pattern, bad, **fields):
+        cited = failure()["antipatterns"][0]["evidence"]
+        return {"pattern": pattern, "filePattern": "app/**/*.py", "message": "No.", "bad": {"text": bad}, "evidence": cited} | fields  # fmt: skip
+
+    rules = [
+        rule(r"resend_all\(", "resend_all()"),
+        rule(r"(?i)resend", "resend"),
+        rule(r"retry\(\d", "retry()"),
+        rule(r"mark_reminded\(", "mark_reminded()"),
+        rule(r"uncited\(", "uncited()", evidence=[]),
+    ]
+    statuses = {
+        each["pattern"]: each["status"] for each in propose(demo, {"rules": rules})["rules"]
+    }
+    assert [statuses[each["pattern"]] for each in rules] == ["added", "rejected", "rejected", "suggested", "suggested"]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("{", "not valid JSON"),
+        ('{"anti_patterns": []}', "'anti_patterns' does not match"),
+        ('{"patterns": [{"title": "x"}]}', "patterns[0]: 'name' is a required property"),
+        ('{"decisions": [{"decision": "x", "outcome": "great"}]}', "decisions[0].outcome"),
+    ],
+)
+def test_a_proposal_off_the_schema_does_nothing(demo, text, cause):
+    before = demo.snapshot()
+    done = demo.learn("run", "--propose", "-", stdin=text)
+    assert done.code == 2 and cause in done.err and demo.snapshot() == before
