@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench docs
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -22,3 +22,11 @@ lint: $(VENV)/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+
+# Each peer is optional: make bench WAIRZ=DIR CITADEL=DIR BA_KIT=DIR
+bench: $(VENV)/installed
+	$(BIN)/python benchmarks/speed.py $(if $(WAIRZ),--wairz '$(WAIRZ)') \
+		$(if $(CITADEL),--citadel '$(CITADEL)') $(if $(BA_KIT),--ba-kit '$(BA_KIT)')
+
+docs: $(VENV)/installed
+	$(BIN)/python docs/generate_cli.py > docs/cli.md

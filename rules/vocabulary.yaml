@@ -212,8 +212,8 @@ cues:
   nothing: [none/empty/nothing/tbd/todo/keine]
   nothing_much:
     - none yet/needed/required/recorded/added/so/this/for/identified
-    - no items/entries/issues/decisions/failures/incidents/bugs/problems/follow-ups/recommendations
-    - no major/significant/notable/open items/issues/failures/incidents/bugs/problems
+    - no anti-patterns/antipatterns/patterns/items/entries/issues/decisions/failures/incidents/bugs/problems/follow-ups/recommendations
+    - no major/significant/notable/open anti-patterns/items/issues/failures/incidents/bugs/problems
     - nothing broke/failed/yet/significant/major/notable/went/to
   idle: [never/not triggered/fired/tripped/needed, "not this campaign", unrelated]
   setback: [rework/reverts/rollbacks/trips/blocks]

@@ -214,6 +214,11 @@ def release(sandbox, monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def chromium():
+    return outside_tool("chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture(scope="session")
 def node():
     """Evaluate a JavaScript function of one JSON argument in real node."""
     program = outside_tool("node")

@@ -178,7 +178,7 @@ def test_every_command_in_the_skill_runs(demo):
         "RULE ID": "auto-reminder-emails-1",
     }
     commands = re.findall(r"`(learn [^`\n]+)`", skill.content) + re.findall(r"```sh\n(.*?)```", skill.content, re.S)  # fmt: skip
-    assert len(commands) == 7
+    assert len(commands) == 8
     env = os.environ | json.loads(demo.read(SETTINGS))["env"] | {"PATH": BARE_PATH}
     for command in commands:
         command = re.sub("|".join(blanks), lambda blank: blanks[blank[0]], command)

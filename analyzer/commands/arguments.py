@@ -137,6 +137,15 @@ def _check(parser: Parser) -> None:
     shared_flags(parser, writes=False)
 
 
+def _report(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--format", choices=("text", "markdown"), default="text", help="default: text")
+    add("--html", metavar="FILE", help="write a self-contained page")
+    add("--project", metavar="DIR", action="append", help="may be repeated (default: this project)")
+    add("--json", action="store_true", help="print JSON")
+    add("--dry-run", action="store_true", help="do not write the page")
+
+
 def _install(parser: Parser) -> None:
     add = parser.add_argument
     add("--agent", choices=("claude", "codex"), default="claude", help="default: claude")
@@ -165,6 +174,7 @@ VERBS: Verbs = {
     "rules": ("Manage and repair the quality rules.", _rules),
     "check": ("Enforce the quality rules.", _check),
     **store_arguments.VERBS,
+    "report": ("Show what keeps going wrong across campaigns.", _report),
     "install": ("Give a coding agent the /learn skill and the hooks.", _install),
     "uninstall": ("Take out what install added.", _uninstall),
     "hook": ("Answer the agent's event on stdin. Always exits 0.", _hook),

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 
 from analyzer.memory.admission import screened
 from analyzer.memory.kinship import topic
-from analyzer.memory.lessons import CAMPAIGN, CONTENT, confirmed, lessons
+from analyzer.memory.lessons import CAMPAIGN, CONTENT, confirmed, lesson_id, lessons
 from analyzer.model.learning import Learning, same_text
 from analyzer.model.result import Result
 from analyzer.system import builtin
@@ -33,11 +33,15 @@ class _Feed:
     def take(self, result: Result) -> None:
         stored = [] if self._empty else self._store.index.select(_SHARED, campaign=result.slug)
         known = {each.id: self.changed.get(each.id, each) for each in stored}
+        echoes = {
+            lesson_id(f.id): lesson_id(f.echoes) for f in result.findings.antipatterns if f.echoes
+        }
         for lesson in lessons(result.findings, builtin.secrets().scrub):
             if old := known.pop(lesson.id, None):
                 self._update(old, lesson)
             else:
-                self._add(lesson._replace(campaigns=(result.slug,), created=self._store.now))
+                new = lesson._replace(campaigns=(result.slug,), created=self._store.now)
+                self._add(new, echoes.get(new.id))
         read = {source.path for source in result.campaign.sources}
         for old in known.values():
             # A draft that its source no longer holds; not one whose source this clone lacks.
@@ -53,13 +57,16 @@ class _Feed:
             fresh = old.revised(**content, evidence=lesson.evidence, status="active")
             self.changed[old.id] = screened(fresh)
 
-    def _add(self, lesson: Learning) -> None:
+    def _add(self, lesson: Learning, echoed: str | None) -> None:
+        """`echoed` is the learning of an earlier campaign that had the same failure."""
         subject, slug = topic(lesson), lesson.campaigns[0]
         kin = [self.changed[id] for id in self._by_topic[subject]]
         if not self._empty:
             stored = self._store.index.select(_SHARED, "at", 50, topic=text_hash(subject))
             kin = [self.changed.get(e.id, e) for e in stored if topic(e) == subject] + kin
             kin += filter(None, [self._store.with_text(lesson.text, _SHARED)])
+        if echoed:
+            kin += filter(None, [self.changed.get(echoed) or self._store.get(echoed, _SHARED)])
         kin = [each for each in kin if each.status != "withdrawn"]
         same = [each for each in kin if same_text(each.text) == same_text(lesson.text)]
         first = next((each for each in same + kin if each.status == "active"), None)

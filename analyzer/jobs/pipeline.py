@@ -14,6 +14,7 @@ from analyzer.jobs.merge_rules import merge_rules
 from analyzer.jobs.proposals import Proposals
 from analyzer.jobs.resolve import resolve
 from analyzer.jobs.survey import Survey
+from analyzer.memory.repeats import earlier_sightings, marked
 from analyzer.model.errors import LearnError
 from analyzer.model.result import Result
 from analyzer.model.rules import Rule
@@ -68,7 +69,7 @@ def run(project: Project, options: Options, progress: Progress = lambda items, _
     histories = gather_history(git, survey, campaigns, options.commits)
     telemetry = gather_telemetry(survey, campaigns, options.audit_lines)
 
-    analysis = _Analysis(survey, options, git)
+    analysis = _Analysis(survey, campaigns, options, git)
     for campaign in progress(campaigns, "Reading"):
         slug = campaign.slug
         done.results.append(analysis.of(campaign, histories[slug], telemetry[slug]))
@@ -83,16 +84,20 @@ def run(project: Project, options: Options, progress: Progress = lambda items, _
 
 
 class _Analysis:
-    def __init__(self, survey: Survey, options: Options, git: Git | None) -> None:
+    def __init__(
+        self, survey: Survey, campaigns: list[Campaign], options: Options, git: Git | None
+    ) -> None:
         self._survey, self._options, self._git = survey, options, git
         self._tree = WorkTree(survey.project)
+        self._earlier = earlier_sightings(survey.campaigns, {each.slug for each in campaigns})
         self.proposals = Proposals(survey.project, self._tree)
 
     def of(self, campaign: Campaign, history: History, telemetry: Telemetry) -> Result:
         vocabulary = self._survey.vocabulary
         findings = campaign_findings(campaign, history.reverts, telemetry.setbacks, vocabulary)
         weighed = self.proposals.weigh(campaign.slug, findings, self._options.proposal)
-        findings = weighed.findings
+        failures = (marked(f, self._earlier.get(f.id, ())) for f in weighed.findings.antipatterns)
+        findings = replace(weighed.findings, antipatterns=tuple(failures))
         rules: list[Rule] = []
         if self._options.rules:
             changes = read_changes(self._git, history)
@@ -164,7 +169,7 @@ def _store(survey: Survey, done: Run, proposals: Proposals) -> None:
     try:
         with Store(survey.project) as store:
             proposals.save(store)
-            feed_store(store, done.results, {campaign.slug for campaign in survey.campaigns})
+            feed_store(store, done.results, survey.slugs)
             done.notices += proposals.notices + store.index.bad_lines
     except LearnError as error:
         done.error = done.error or str(error)

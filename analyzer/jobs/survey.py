@@ -33,6 +33,10 @@ class Survey:
         files = [each for each in self.sources.values() if not is_postmortem(each.path)]
         return link(files, postmortems)
 
+    @cached_property
+    def slugs(self) -> set[str]:
+        return {campaign.slug for campaign in self.campaigns}
+
     def include(self, path: str) -> None:
         """Take in a file that the user named, wherever in the project it is."""
         if path not in self.sources:

@@ -8,7 +8,8 @@ from analyzer.parse.search_text import search_terms
 from analyzer.parse.terms import likeness, stem
 
 _NEGATIVE = re.compile(
-    r"\b(?:never|not|no|avoid\w*|stop|without|cannot|disable\w*|reject\w*|dead|worse)\b|n['’]t\b|不|别"
+    r"^(?:no|stop|disable|reject)\b|\b(?:never|avoid|cannot|no longer|is dead|worse)\b"
+    r"|n['’]t\b|不|别|\b(?:do|does|did|is|are|was|must|should|will) not\b"
 )
 _PREFERENCE = re.compile(r"(\w+),? (?:over|instead of|rather than|better than|not) (\w+)")
 _POLAR = frozenset(
@@ -22,8 +23,8 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _negative(text: str) -> bool:
-    # "A, not B" chooses A; only a negation in the main clause turns the advice round.
-    return bool(_NEGATIVE.search(re.split(r", not | because |[;(]", text.casefold())[0]))
+    # Only a negation in the main clause turns the advice round.
+    return bool(_NEGATIVE.search(re.split(r" because | to | [—–] |[;(]", text.casefold())[0]))
 
 
 def topic(learning: Learning) -> str:

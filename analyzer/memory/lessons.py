@@ -12,6 +12,10 @@ CAMPAIGN = "campaign"
 CONTENT = ("text", "title", "context", "problem", "solution")
 
 
+def lesson_id(finding_id: str) -> str:
+    return "L-" + finding_id[2:]
+
+
 def lessons(findings: Findings, scrub: Callable[[str], str]) -> Iterator[Learning]:
     """Not follow-ups, which are tasks, nor the plans and decisions that only restate phases."""
     for finding in findings:
@@ -19,7 +23,7 @@ def lessons(findings: Findings, scrub: Callable[[str], str]) -> Iterator[Learnin
             fields = {name: scrub(text) for name, text in _content(finding).items() if text}
             if "text" in fields:
                 evidence = finding.evidence[0]
-                row = {"id": "L-" + finding.id[2:], "source": CAMPAIGN, **fields}
+                row = {"id": lesson_id(finding.id), "source": CAMPAIGN, **fields}
                 quoted = evidence._replace(quote=scrub(shorten(evidence.quote, 200)))
                 yield Learning.from_row(row)._replace(evidence=(quoted,))
 

@@ -11,6 +11,7 @@ _MARKUP = re.compile(
     + r"|\\([\\`*_|<>#\[\]])|\*\*(?![/.*]\w|/)|~~|<br ?/?>"
 )
 _BRACKETS = re.compile(r"\([^()]*\)|(?<!\w)[\"“][^\"“”()]{1,200}(?<![.!?])[\"”]")
+_ASIDE_SIGN = re.compile('[("“]')
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bz\.B)(?<!\.\.)[.!?][\"”')]? (?=\S)"
 )
@@ -58,7 +59,11 @@ def mask_code(text: str) -> str:
 def mask(text: str) -> str:
     """Blank out code, asides and quotations, so that a search finds only top-level signs."""
     masked = mask_code(text)
-    return _BRACKETS.sub(_blank, _BRACKETS.sub(_blank, masked)) if "(" in masked else masked
+    return (
+        _BRACKETS.sub(_blank, _BRACKETS.sub(_blank, masked))
+        if _ASIDE_SIGN.search(masked)
+        else masked
+    )
 
 
 def split_once(text: str, separator: str, min_words: int = 1) -> tuple[str, str] | None:

@@ -7,7 +7,7 @@ from analyzer.model.findings import Finding
 from analyzer.model.result import Result
 from analyzer.render.knowledge import INFERRED, is_inferred
 
-_INTERNAL_FIELDS = ("listed_in", "phase")
+_INTERNAL_FIELDS = ("echoes", "listed_in", "phase")
 _NEXT = (
     "review .planning/knowledge/ and promote useful rules to CLAUDE.md for permanent enforcement."
 )

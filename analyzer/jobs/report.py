@@ -1,0 +1,173 @@
+"""Read one or more projects whole, for what keeps going wrong. Nothing in them is written."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from analyzer.extract.campaign import campaign_failures
+from analyzer.extract.derived import deferred_phases
+from analyzer.extract.knowledge import read_knowledge
+from analyzer.extract.linking import slug_key
+from analyzer.jobs.doctor import examine
+from analyzer.jobs.manage_rules import RuleBook
+from analyzer.jobs.survey import Survey
+from analyzer.memory.conflicts import conflicts
+from analyzer.memory.repeats import episode_of, in_order, repeats, sighting
+from analyzer.model.errors import LearnError
+from analyzer.model.findings import Findings
+from analyzer.model.learning import Learning
+from analyzer.model.report import Episode, Gap, Guard, Repeat, Report, RuleHealth, Sighting
+from analyzer.model.rules import HarnessRule
+from analyzer.model.sources import Source
+from analyzer.parse.prose import code_spans, sentences
+from analyzer.quality.js_syntax import PatternError
+from analyzer.quality.matching import matcher
+from analyzer.quality.repair import as_read
+from analyzer.render.page import read_record
+from analyzer.system import builtin
+from analyzer.system.harness import Harness
+from analyzer.system.ledger import Ledger
+from analyzer.system.project import KNOWLEDGE, Project
+
+
+def report(projects: Sequence[Project]) -> tuple[Report, dict[str, Project]]:
+    """The report, and the project that each episode's label stands for."""
+    distinct = list({project.root: project for project in projects}.values())
+    names = [project.name for project in distinct]
+    labels = [p.name if names.count(p.name) == 1 else p.tree_key for p in distinct]
+    labelled = dict(zip(labels if len(distinct) > 1 else [""], distinct, strict=True))
+    reader = _Reader()
+    for label, project in labelled.items():
+        reader.read(project, label)
+    found = Report(
+        projects=labels,
+        episodes=sorted(reader.episodes.values(), key=lambda each: (each.day, each.name)),
+        repeats=[each._replace(guard=reader.guard(each)) for each in repeats(reader.failures)],
+        confirmed=repeats(reader.patterns),
+        conflicts=list(_conflicts(in_order(reader.advice))),
+        follow_ups=sorted(in_order(reader.follow_ups), key=lambda each: each.episode.day or "~"),
+        rules=reader.health,
+        gaps=reader.gaps,
+        notices=reader.notices,
+    )
+    return found, labelled
+
+
+def _conflicts(advice: list[Sighting]) -> Iterator[tuple[Sighting, Sighting]]:
+    for a, b in conflicts([Learning("", "pattern", each.title) for each in advice]):
+        if advice[a].episode != advice[b].episode:
+            yield advice[a], advice[b]
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.episodes: dict[tuple[str, str], Episode] = {}
+        self.failures: list[Sighting] = []
+        self.patterns: list[Sighting] = []
+        self.advice: list[Sighting] = []
+        self.follow_ups: list[Sighting] = []
+        self.health: list[RuleHealth] = []
+        self.gaps: list[Gap] = []
+        self.notices: list[str] = []
+        self._guards: list[tuple[str, HarnessRule, Guard]] = []
+
+    def read(self, project: Project, label: str) -> None:
+        survey = Survey(project)
+        self.notices += survey.unreadable.values()
+        files = list(self._knowledge_files(survey))
+        # A campaign that gives no date was over by the time its lessons were extracted.
+        extracted = {slug_key(slug): source.completed for slug, source in files if source}
+        covered = {slug_key(slug) for slug, _ in files}
+        for campaign in survey.campaigns:
+            key = slug_key(campaign.slug)
+            episode = episode_of(campaign, label)._replace(date=campaign.date or extracted.get(key))
+            self.episodes[label, key] = episode
+            told = sum((source.findings for source in campaign.sources), Findings())
+            open_work = (*told.follow_ups, *deferred_phases(campaign.main.phases))
+            self._take(
+                Findings(told.patterns, campaign_failures(campaign), told.decisions, open_work),
+                episode,
+            )
+            lacks = ["postmortem"] * (not campaign.postmortems) + ["knowledge files"] * (
+                key not in covered
+            )
+            if campaign.finished and lacks:
+                self.gaps.append(Gap(episode, lacks))
+        for slug, source in files:
+            if source and any(source.findings):
+                session = Episode(label, slug, source.completed)
+                self._take(
+                    source.findings, self.episodes.setdefault((label, slug_key(slug)), session)
+                )
+        try:
+            self._read_rules(project, label)
+        except LearnError as error:
+            self.notices.append(str(error))
+
+    def guard(self, repeat: Repeat) -> Guard | None:
+        """A rule that fires on code which the failure quotes; a live one if there is one."""
+        quoted = {
+            span
+            for each in repeat.sightings[-10:]
+            for span in code_spans(f"{each.title} {each.story}")
+        }
+        cure = code_spans(repeat.advice or "")[:1]
+        found = []
+        for label, rule, guard in self._guards:
+            with suppress(PatternError, TimeoutError):
+                test = matcher(as_read(rule).pattern).test
+                ours = any(each.episode.project == label for each in repeat.sightings)
+                if ours and rule.pattern and any(test(code) or test(code + "(") for code in quoted):
+                    found.append((guard.state != "live", any(map(test, cure)), guard))
+        return min(found)[2] if found else None
+
+    def _take(self, findings: Findings, episode: Episode) -> None:
+        failures = [
+            sighting(each, episode) for each in findings.antipatterns if each.origin != "derived"
+        ]
+        patterns = [sighting(each, episode) for each in findings.patterns]
+        self.failures += failures
+        self.patterns += patterns
+        self.advice += patterns
+        self.advice += (
+            each._replace(title=sentences(each.advice)[0]) for each in failures if each.advice
+        )
+        self.advice += (
+            Sighting(episode, d.decision, "", None, d.evidence[0]) for d in findings.decisions
+        )
+        self.follow_ups += (
+            Sighting(episode, f.text, "", None, f.evidence[0]) for f in findings.follow_ups
+        )
+
+    def _knowledge_files(self, survey: Survey) -> Iterator[tuple[str, Source | None]]:
+        """Each file's campaign or session, and what it says beyond the sources that we have."""
+        for path in survey.project.markdown_in(KNOWLEDGE):
+            slug = PurePosixPath(path).stem.removesuffix("-patterns").removesuffix("-antipatterns")
+            try:
+                text = survey.project.read_text(path) or ""
+                if slug in survey.slugs and read_record(text, path):
+                    yield slug, None
+                    continue
+                source = read_knowledge(text, path, survey.vocabulary, builtin.secrets())
+            except LearnError as error:
+                self.notices.append(str(error))
+                continue
+            named = source.campaign if source.campaign and " " not in source.campaign else slug
+            yield slug if slug in survey.slugs else named, source
+
+    def _read_rules(self, project: Project, label: str) -> None:
+        book = RuleBook(project)
+        prefix = f"{label}/" * bool(label)
+        for each in examine(project, Harness(project)):
+            guard = Guard(
+                prefix + (each.rule.name or each.rule.pattern), "live" if each.live else "dead"
+            )
+            self.health.append(RuleHealth(*guard, len(each.hits), next(iter(each.problems), None)))
+            self._guards.append((label, each.rule, guard))
+        for record in Ledger(project).records.values():
+            if record.state in ("pending", "suggested"):
+                guard = Guard(prefix + record.rule.id, record.state)
+                self.health.append(
+                    RuleHealth(*guard, len(book.with_hits(record.rule).hits), record.rule.pattern)
+                )
+                self._guards.append((label, record.rule.entry, guard))
