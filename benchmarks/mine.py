@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 
 from analyzer.jobs.gather_history import History, read_changes
-from analyzer.quality.mined import Miner
+from analyzer.quality.mined import mined_candidates
 from analyzer.quality.proof import prove
 from analyzer.system.git import Git
 
@@ -61,7 +61,7 @@ def main():
         for start in range(0, len(log), WINDOW):
             commits = log[start : start + WINDOW]
             tree = TreeAt(root, commits[-1].hash, reader, blobs)
-            for candidate in Miner(read_changes(git, History(commits)), tree, {}).candidates():
+            for candidate in mined_candidates(read_changes(git, History(commits)), tree, {}):
                 rule = prove(candidate, "window", tree)
                 if rule.status != "rejected":
                     row = {

@@ -129,6 +129,9 @@ cues:
     - reworked/redone
     - too slow
     - fehlgeschlagen/abgestürzt/kaputt/fehlerhaft
+  # A design decision names these as things that exist, without having run into one.
+  fault: [bug/bugs/crash/outage/deadlock/mistake, data loss, memory leak, race condition, false negative/positive]
+  obligation: [must/always/never/should]
   # In a list of observations, these mark the ones that are complaints.
   friction:
     - friction/painful/fragile/brittle/tedious/confusing/bottleneck/unreliable/error-prone/footgun
@@ -181,7 +184,7 @@ cues:
     - direction check/alignment
     - aligned/alignment check/checks/confirmed
     - is/are/remain/remains/still aligned
-    - passed/passes/pass/green/verified/live-verified/successful
+    - passed/passes/pass/green/verified/live-verified/successful/accept/accepted
     - campaign created/started/completed/complete/closed/archived/resumed
     - phase * complete/completed/started/done/shipped
     - checkpoint recorded/created

@@ -1,6 +1,8 @@
 """Failures, whether a section lists them or a log mentions them in passing."""
 
 import re
+from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from analyzer.extract.patterns import is_complaint
@@ -22,6 +24,7 @@ from analyzer.parse.statement import join_sentences
 _RECOUNTING_ROLES = (*LOG_ROLES, "decisions", "review")
 _LESSON = re.compile(r"\b[Ll]esson\b[^:.\"]{0,40}(?::| is| was)(?: that)? (.+)")
 _NAME_WORDS = 4
+_SHORT_NOTE = 250
 
 
 class _Account(NamedTuple):
@@ -102,8 +105,11 @@ def _recounts_failure(told: Told, vocabulary: Vocabulary) -> bool:
         return False
     if vocabulary.opens("aside", text) or vocabulary.opens("next", text):
         return False
-    # In a decision, brackets describe the subject; in a ledger they often hold the story.
-    return vocabulary.says("failure", mask(text) if told.role == "decisions" else text)
+    if told.role == "decisions":  # There, brackets describe the subject.
+        mended = vocabulary.says("repair", text) or re.search(r"(?i)\b(?:found|fix|bug:)", text)
+        return vocabulary.says("failure", mask(text), but_not="idiom" if mended else "fault")
+    # A short note may keep its story in brackets; a long one keeps its inventory there.
+    return vocabulary.says("failure", text if len(text) < _SHORT_NOTE else mask(text))
 
 
 def _listed(told: Told, vocabulary: Vocabulary) -> _Account:
@@ -113,6 +119,9 @@ def _listed(told: Told, vocabulary: Vocabulary) -> _Account:
     if not cure[0]:
         story, cure = _split_cure(story, vocabulary, after_title=bool(title))
     name = short_name(title or next(iter(story), told.statement.whole))
+    # "X now does Y" in a list of fixes gives the cure and leaves the fault unsaid.
+    if not (title or cure or fields) and _only_cures(join_sentences(*story), vocabulary):
+        return _Account(name, "", "", join_sentences(*story))
     if "failure" in fields:
         done, failure = story, [fields["failure"]]
     elif "happened" in fields:  # What was done comes first, and what came of it last.
@@ -156,14 +165,19 @@ def _recounted(told: Told, vocabulary: Vocabulary) -> _Account:
     name = _failure_name(failure[0], story[0], vocabulary)
     avoidance = _labelled_cure(fields, vocabulary) or join_sentences(*cure[:2])
     # A log entry runs on about other things, so only the sentences next to the failure count.
-    done = [each for each in done[-2:] if not vocabulary.says("journal", each)]
-    return _Account(name, join_sentences(*done), join_sentences(*failure[:3]), avoidance)
+    rules = [each for each in done if vocabulary.has("obligation", each)]
+    done = [
+        each for each in done[-2:] if each not in rules and not vocabulary.says("journal", each)
+    ]
+    sequel = takewhile(lambda each: not vocabulary.says("journal", each), failure[1:3])
+    failure, avoidance = [failure[0], *sequel], avoidance or join_sentences(*rules[-1:])
+    return _Account(name, join_sentences(*done), join_sentences(*failure), avoidance)
 
 
 def _without_progress_report(sentence: str, vocabulary: Vocabulary) -> str:
     """From "Phase 1 complete: a, b, the cache was reverted", the part that tells the failure."""
     rest, reporting = sentence, False
-    while halves := split_once(rest, r"; |: |, (?:but |while )?"):
+    while halves := split_once(rest, r"; |: |, (?!while)(?:but )?"):
         if vocabulary.says("failure", halves[0]) or not vocabulary.says("failure", halves[1]):
             break
         reporting = reporting or vocabulary.says("journal", halves[0])
@@ -174,7 +188,7 @@ def _without_progress_report(sentence: str, vocabulary: Vocabulary) -> str:
 def _failure_name(failure: str, opening: str, vocabulary: Vocabulary) -> str:
     """The fullest wording that fits, still tells the failure, and can stand alone."""
     wordings = [failure]
-    for separator in (r"; |: |, (?:but|while) ", r" [—–] |, "):
+    for separator in (r"; |: |, but ", r" [—–] |, "):
         rest = failure
         while halves := split_once(rest, separator):
             wordings.append(rest := halves[1])
@@ -205,10 +219,7 @@ def _split_cure(
 ) -> tuple[list[str], list[str]]:
     """Take out the sentences, or the last clause, that say how it was put right."""
 
-    def cures(text: str) -> bool:
-        mends = vocabulary.says("repair", text) or vocabulary.opens("advice", text)
-        return mends and not vocabulary.says("failure", text)
-
+    cures = partial(_only_cures, vocabulary=vocabulary)
     before, after = _split_story(story, vocabulary)
     if after_title and not before and after and vocabulary.opens("advice", after[0]):
         return [], after
@@ -218,3 +229,8 @@ def _split_cure(
     for sentence in after[1:]:
         (cure if cures(sentence) or vocabulary.opens("choice", sentence) else told).append(sentence)
     return before + told, cure
+
+
+def _only_cures(text: str, vocabulary: Vocabulary) -> bool:
+    mends = vocabulary.says("repair", text) or vocabulary.opens("advice", text)
+    return mends and not vocabulary.says("failure", text)

@@ -82,13 +82,15 @@ class Vocabulary:
         words = tuple(word for word in _words(text) if word not in ".()")
         return any(len(span) == len(words) for span in self._spans(cue, words))
 
-    def says(self, cue: str, text: str) -> bool:
+    def says(self, cue: str, text: str, *, but_not: str = "idiom") -> bool:
         """Whether the text asserts the cue: not negated, hypothetical or part of an idiom."""
         words = _words(text)
         spans = list(self._spans(cue, words))
         if not spans:
             return False
-        idiom = {at for span in self._spans("idiom", words) for at in span}
+        idiom = {
+            at for kind in {"idiom", but_not} for span in self._spans(kind, words) for at in span
+        }
         negation = {span[-1] for span in self._spans("negation", words)}
         supposing = {span.start for span in self._spans("hypothetical", words)}
         clause, starts = 0, []

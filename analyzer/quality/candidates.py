@@ -12,7 +12,7 @@ from analyzer.parse.encoding import tidy
 from analyzer.quality.catalogue import catalogue_candidates
 from analyzer.quality.contrast import contrast_candidates
 from analyzer.quality.failure_text import FailureText
-from analyzer.quality.mined import Miner
+from analyzer.quality.mined import mined_candidates
 from analyzer.quality.proof import Tree, prove, twin_of
 from analyzer.quality.sites import Changes
 from analyzer.quality.stated import stated_candidate
@@ -44,7 +44,7 @@ def campaign_rules(
         ),
         *catalogue_candidates(hazards, texts, changes, tree),
         *contrast_candidates(texts, changes, tree),
-        *Miner(changes, tree, sources).candidates(),
+        *mined_candidates(changes, tree, sources),
     ]
     proven = (prove(_credited(each, campaign.slug), campaign.slug, tree) for each in candidates)
     return [redacted(rule, secrets) for rule in _distinct(proven)]

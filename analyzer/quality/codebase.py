@@ -1,18 +1,26 @@
 """What today's tree says about a name: whose it is, and whether it is still there."""
 
 import re
+from sys import stdlib_module_names
 
-from analyzer.quality.languages import language_of
+from analyzer.quality.languages import is_test, language_of
 from analyzer.quality.proof import Tree
 from analyzer.quality.scoping import defines
 
 _GENERATED = re.compile(r"(?:^|/)(?:_?vendor|third_party|node_modules|dist)/|\.(?:min|pb|gen)\.")
+_SAMPLES = re.compile(
+    r"(?:^|/)(?:examples?|demos?|bench\w*|playground|fixtures|templates?(?:-[^/]*)?)/"
+)
+_NODE_MODULES = frozenset(
+    "assert buffer child_process crypto fs http https net os path url util".split()
+)
 # Projects often name a folder of their own after one of these.
 _STANDARD = frozenset("os io json time http path fs util logging types std core".split())
 
 
-def is_generated(path: str) -> bool:
-    return bool(_GENERATED.search(path))
+def is_product(path: str) -> bool:
+    """Not a test, an example, or code that a tool wrote or copied in."""
+    return not (is_test(path) or _GENERATED.search(path) or _SAMPLES.search(path))
 
 
 class Codebase:
@@ -34,7 +42,10 @@ class Codebase:
             return True
         if self._language == "go":
             declared = re.search(r"^module (\S+)", self._tree.text("go.mod"), re.MULTILINE)
-            return bool(declared and module.startswith(re.sub(r"/v\d+$", "", declared[1])))
+            if declared:
+                return module.startswith(re.sub(r"/v\d+$", "", declared[1]))
+            folder = "".join(module.split("/", 3)[3:])  # After host, owner and repository.
+            return bool(folder) and any(p.startswith(folder + "/") for p in self._tree.paths)
         top = re.split(r"[./]", module.lstrip("@"))[0]
         if not top or top in _STANDARD:
             return False
@@ -43,15 +54,18 @@ class Codebase:
         return any(home.match(path) and self._is_source(path) for path in self._tree.paths)
 
     def dropped(self, module: str) -> bool:
-        """Whether a compiled language has lost this dependency, so that no use would build."""
-        if self._language == "go":
-            third_party = "." in module.partition("/")[0]
-            return third_party and not self.mentions(f'"{module}"')
-        is_crate = self._language == "rust" and module not in ("", "std", "core", "alloc")
-        return is_crate and not self.mentions(f"{module}::")
+        """Whether this is a dependency that no source file imports any more."""
+        top = re.split(r"[./]", module)[0]
+        built_in, spelling = {
+            "go": ("." not in module.partition("/")[0], f'"{module}"'),
+            "rust": (module in ("std", "core", "alloc"), f"{module}::"),
+            "python": (top in stdlib_module_names, top),
+            "javascript": (top in _NODE_MODULES or module.startswith("node:"), module),
+        }[self._language]
+        return bool(module) and not built_in and not self.mentions(spelling)
 
     def _is_source(self, path: str) -> bool:
-        return language_of(path) == self._language and not is_generated(path)
+        return language_of(path) == self._language and not _GENERATED.search(path)
 
     def _paths(self) -> list[str]:
         return list(filter(self._is_source, self._tree.paths))
