@@ -112,3 +112,25 @@ def learnings(count):
         ours = {"version": 1, "id": f"L-{number:010x}", "kind": "pattern", "text": text}
         theirs = {"ts": time, "skill": "bench", "type": "pattern", "insight": text, "artifacts": []}
         yield ours | shared | {"created": time}, theirs | shared
+
+
+# Each gives the nth piece of a file that is hard on a parser, ours or a library's.
+AWKWARD = {
+    "quoted headings": lambda n: "> # a\n# b\n",
+    "quotes in lists": lambda n: "- > # a\n",
+    "deep lists": lambda n: "".join(f"{'  ' * depth}- a{n}\n" for depth in range(35)),
+    "one long item": lambda n: f"word{n} failed and then. Fix: more; Reason: so\n",
+    "alike failures": lambda n: (
+        f"- The export dropped row {n} because `a.b()` in `a.py` crashed twice.\n"
+    ),
+    "identical failures": lambda n: "- The export crashed again.\n",
+    "log entries": lambda n: f"## Decisions\n- Use x{n} because y crashed; fixed it.\n",
+    "backticks": lambda n: "- " + "` ``a " * 2000 + "\n",
+    "brackets": lambda n: "- " + "([*_<" * 3000 + "\n",
+    "one word": lambda n: "- " + "a" * 19_000 + "\n",
+    "spaces": lambda n: "- a" + " " * 19_000 + "b\n",
+    "open comments": lambda n: "<!-- a\n",
+    "table rows": lambda n: f"| {n} | a `|` b | crashed |\n",
+    "phases": lambda n: f"## Phase {n}: x (failed)\n",
+    "secret prefixes": lambda n: "- " + "password=token=sk-eyJ/home/://" * 600 + "\n",
+}

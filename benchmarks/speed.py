@@ -166,6 +166,23 @@ def check(folder, peers):
     )
 
 
+def awkward_input(folder, peers):
+    """Four times the text should take about four times as long."""
+    for name, make in generate.AWKWARD.items():
+        jobs = []
+        for size in (400_000, 100_000):
+            project = folder / f"awkward-{name}-{size}"
+            (project / ".planning/campaigns").mkdir(parents=True)
+            file = project / ".planning/campaigns/c.md"
+            text = "".join(itertools.islice(map(make, itertools.count()), size // len(make(1))))
+            file.write_text(f"# C\n\nStatus: completed\n\n## What Broke\n\n{text}")
+            forget = forgetting(project)
+            jobs.append(
+                Job(project, LEARN, before=lambda f=file, forget=forget: (f.touch(), forget()))
+            )
+        row(f"400 KB / 100 KB of {name}", *medians(*jobs, rounds=1), 5)
+
+
 def idle_hook(folder, peers):
     project = shutil.copytree(ROOT / "fixtures/demo", folder / "hook")
     written = {"file_path": str(project / "README.md"), "content": "Text."}
@@ -175,7 +192,7 @@ def idle_hook(folder, peers):
 
 
 def main():
-    benchmarks = (one_campaign, many_campaigns, audit_log, store, check, idle_hook)
+    benchmarks = (one_campaign, many_campaigns, audit_log, store, check, idle_hook, awkward_input)
     parser = argparse.ArgumentParser(description=__doc__)
     for peer in ("--wairz", "--citadel", "--ba-kit"):
         parser.add_argument(peer, type=lambda path: Path(path).resolve())

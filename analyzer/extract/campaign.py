@@ -1,12 +1,12 @@
 """Everything that a campaign's sources and history say, as one set of findings."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from analyzer.extract import derived
-from analyzer.extract.incidents import merge_incidents
+from analyzer.extract.incidents import merge_incidents, with_evidence
 from analyzer.model.evidence import fingerprint
 from analyzer.model.findings import AntiPattern, Decision, Finding, Findings
 from analyzer.model.sources import Campaign, Event, Phase, Revert
@@ -14,6 +14,8 @@ from analyzer.model.vocabulary import Vocabulary
 from analyzer.parse.prose import sentences
 from analyzer.parse.terms import overlap, terms
 
+_SETBACK = re.compile("rework|redo|revert|fail")
+_PHASE = re.compile(r"\bphase (\d+[a-z]?)\b")
 F = TypeVar("F", bound=Finding)
 
 
@@ -23,26 +25,24 @@ def campaign_failures(
     """Its incidents: those that a section lists first, then those told in passing or shown."""
     told = [failure for source in campaign.sources for failure in source.findings.antipatterns]
     told.sort(key=lambda failure: not failure.listed_in)
+    blaming = {
+        number: at for at, each in reversed(list(enumerate(told))) for number in _blamed(each)
+    }
     for phase in campaign.main.phases:
         for trouble in derived.troubled_phases([phase]):
-            at = next((at for at, each in enumerate(told) if _blames(each, phase)), None)
-            if at is None:
+            if (at := blaming.get(phase.number or "")) is None:
                 told.append(trouble)
-            elif phase.evidence not in told[at].evidence:
-                told[at] = replace(told[at], evidence=(*told[at].evidence, phase.evidence))
+            else:
+                told[at] = with_evidence(told[at], trouble.evidence)
     failures = [*told, *shown]
     sightings = [sighting for source in campaign.sources for sighting in source.sightings]
     return _settled(merge_incidents(failures, sightings), campaign.slug)
 
 
-def _blames(failure: AntiPattern, phase: Phase) -> bool:
-    """Whether this is the story of the phase's setback."""
-    named = rf"(?i)\bphase {re.escape(phase.number or phase.name)}\b"
-    return any(
-        re.search(named, each) and re.search(r"(?i)rework|redo|revert|fail", each)
-        for each in sentences(failure.story)
-        if failure.origin == "extracted"
-    )
+def _blamed(failure: AntiPattern) -> list[str]:
+    """The phases whose setback this is the story of."""
+    setbacks = (each for each in sentences(failure.story.lower()) if _SETBACK.search(each))
+    return [number for each in setbacks for number in _PHASE.findall(each)]
 
 
 def campaign_findings(
@@ -59,8 +59,9 @@ def campaign_findings(
         vocabulary.says("rework", text) or vocabulary.says("reverted", text) for text in accounts
     )
     plan = list(derived.clean_plan(campaign.main)) if not troubled else []
-    smooth = campaign.finished and not troubled and all(p.state == "completed" for p in phases)
-    decisions = [_with_outcome(each, phases, reverts, smooth) for each in told.decisions]
+    smooth = campaign.finished and not troubled and {p.state for p in phases} == {"completed"}
+    numbered = {phase.number: phase for phase in reversed(phases) if phase.number}
+    decisions = [_with_outcome(each, numbered, reverts, smooth) for each in told.decisions]
     return Findings(
         _settled([*told.patterns, *plan], campaign.slug),
         failures,
@@ -70,7 +71,7 @@ def campaign_findings(
 
 
 def _with_outcome(
-    decision: Decision, phases: Sequence[Phase], reverts: Sequence[Revert], smooth: bool
+    decision: Decision, phases: Mapping[str, Phase], reverts: Sequence[Revert], smooth: bool
 ) -> Decision:
     if decision.outcome:
         return decision
@@ -81,9 +82,9 @@ def _with_outcome(
             return replace(decision, outcome="reverted", evidence=evidence)
     if decision.decision.startswith("Rejected: "):
         return decision
-    if phase := next((p for p in phases if p.number and p.number == decision.phase), None):
+    if phase := phases.get(decision.phase or ""):
         return replace(decision, outcome=derived.OUTCOMES.get(phase.state))
-    return replace(decision, outcome="completed") if phases and smooth else decision
+    return replace(decision, outcome="completed") if smooth else decision
 
 
 def _settled(findings: Iterable[F], slug: str) -> tuple[F, ...]:

@@ -9,6 +9,7 @@ from analyzer.model.findings import AntiPattern
 from analyzer.parse.terms import Terms, overlap, terms
 
 _NEIGHBOURS = 30
+_MOST_EVIDENCE = 20
 
 
 def merge_incidents(
@@ -30,18 +31,22 @@ def merge_incidents(
         wording = terms(failure.story)
         at = find(wording, failure.listed_in)
         if at is None:
-            for word in terms(f"{failure.story} {failure.avoidance or ''}").words:
+            told.append(terms(f"{failure.story} {failure.avoidance or ''}"))
+            for word in told[-1].words:
                 by_word[word].append(len(incidents))
             incidents.append(failure)
-            told.append(terms(f"{failure.story} {failure.avoidance or ''}"))
         else:
             incidents[at] = _joined(incidents[at], failure)
     for sighting in sightings:
         cells = sighting.quote.split(" | ")
         at = find(terms(" ".join(cells[:2])), None)
-        if at is not None and sighting not in incidents[at].evidence:
-            incidents[at] = replace(incidents[at], evidence=(*incidents[at].evidence, sighting))
+        if at is not None:
+            incidents[at] = with_evidence(incidents[at], (sighting,))
     return tuple(incidents)
+
+
+def with_evidence(failure: AntiPattern, more: tuple[Evidence, ...]) -> AntiPattern:
+    return replace(failure, evidence=tuple(dict.fromkeys(failure.evidence + more))[:_MOST_EVIDENCE])
 
 
 def _sameness(a: Terms, b: Terms) -> float:
@@ -56,8 +61,7 @@ def _sameness(a: Terms, b: Terms) -> float:
 
 def _joined(first: AntiPattern, later: AntiPattern) -> AntiPattern:
     return replace(
-        first,
-        evidence=tuple(dict.fromkeys(first.evidence + later.evidence)),
+        with_evidence(first, later.evidence),
         what_was_done=first.what_was_done or later.what_was_done,
         failure_mode=first.failure_mode or later.failure_mode,
         avoidance=first.avoidance or later.avoidance,

@@ -62,5 +62,5 @@ def read_source(
         sightings=tuple(filter(None, (sighting(each, vocabulary) for each in told))),
         stated_rules=tuple(stated_rules(told, outline, vocabulary)),
         unknown_sections=tuple(outline.unknown),
-        notices=tuple(header.notices),
+        notices=(*header.notices, *[f"{path} is empty."] * (not text.strip())),
     )

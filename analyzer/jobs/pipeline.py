@@ -1,7 +1,7 @@
 """The main job: resolve, gather, analyze, apply."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -21,8 +21,9 @@ from analyzer.model.rules import Rule
 from analyzer.model.sources import Campaign
 from analyzer.quality.candidates import campaign_rules
 from analyzer.system import builtin
+from analyzer.system.files import sweep
 from analyzer.system.git import Git
-from analyzer.system.project import Project
+from analyzer.system.project import KNOWLEDGE, Project
 from analyzer.system.store import Store
 from analyzer.system.tree import WorkTree
 
@@ -75,6 +76,9 @@ def run(project: Project, options: Options, progress: Progress = lambda items, _
         done.results.append(analysis.of(campaign, histories[slug], telemetry[slug]))
 
     with nullcontext() if options.dry_run else project.lock():
+        for folder in () if options.dry_run else (KNOWLEDGE, ".claude"):
+            with suppress(LearnError):
+                sweep(project.path(folder))
         if options.rules:
             _merge(project, done, options)
         _write(project, done, options, progress)

@@ -14,7 +14,7 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u00a0\u202f]")
-_INVISIBLE = re.compile(r"[\u200b\ufeff\u202a-\u202e\u2066-\u2069]")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|\x00|[\u200b\ufeff\u202a-\u202e\u2066-\u2069]")
 
 
 class Saved(NamedTuple):
@@ -51,7 +51,8 @@ def decode(data: bytes, path: str) -> Saved:
             text = data[len(bom) :].decode(attempt)
         except UnicodeDecodeError:
             continue
-        if "\0" not in text:
+        # A stray NUL is a flaw in a text; many are a binary file.
+        if text.count("\0") * 100 <= len(text):
             return Saved(text, attempt, bom)
     raise LearnError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
 
@@ -59,4 +60,4 @@ def decode(data: bytes, path: str) -> Saved:
 def tidy(text: str) -> str:
     """One kind of line end and of accent, and nothing that a terminal would obey."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _CONTROL.sub(" ", text)))
+    return unicodedata.normalize("NFC", _CONTROL.sub(" ", _INVISIBLE.sub("", text)))

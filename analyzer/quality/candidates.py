@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from analyzer.model import limits
 from analyzer.model.findings import AntiPattern
 from analyzer.model.rules import Candidate, Hazard, Rule, StatedRule
 from analyzer.model.secrets import Secrets
@@ -46,7 +47,8 @@ def campaign_rules(
         *contrast_candidates(texts, changes, tree),
         *mined_candidates(changes, tree, sources),
     ]
-    proven = (prove(_credited(each, campaign.slug), campaign.slug, tree) for each in candidates)
+    credited = (_credited(each, campaign.slug) for each in candidates[: limits.CANDIDATES])
+    proven = (prove(each, campaign.slug, tree) for each in credited)
     return [redacted(rule, secrets) for rule in _distinct(proven)]
 
 

@@ -34,12 +34,10 @@ def contrast_candidates(
     failures: Sequence[FailureText], changes: Changes, tree: Tree
 ) -> Iterator[Candidate]:
     for told in failures:
-        for bad, good in _contrasts(told) if "`" in told.text else ():
-            shape = contrasted_shape(bad, good)
-            for language in told.languages if shape else ():
-                if shape and language != "css":
-                    yield _candidate(told, shape, bad, good, language, changes, tree)
-                    break
+        language = next((each for each in told.languages if each != "css"), None)
+        for bad, good in _contrasts(told) if language else ():
+            if language and (shape := contrasted_shape(bad, good)):
+                yield _candidate(told, shape, bad, good, language, changes, tree)
 
 
 def _contrasts(told: FailureText) -> list[tuple[str, str]]:

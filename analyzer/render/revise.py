@@ -6,6 +6,7 @@ block that cannot be found was edited or deleted, and either way is never writte
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import groupby
 
 from analyzer.render.page import NUMBER, Block, Record, rendered_blocks, split_blocks
 
@@ -69,24 +70,28 @@ def _can_go(blocks: list[Block], at: int, outdated: Callable[[Block], bool]) -> 
 def _add_new(blocks: list[Block], fresh: list[Block], wrote: dict[str, str]) -> None:
     headings = [block for block in fresh if block.kind == "heading"]
     heading = table = None
-    for block in fresh:
-        heading = block if block.kind == "heading" else heading
-        table = block if block.kind == "table" else table
-        if block.id in wrote or block.kind in ("heading", "table"):
+    for kind, run in groupby(fresh, key=lambda block: block.kind):
+        *_, last = alike = list(run)
+        heading = last if kind == "heading" else heading
+        table = last if kind == "table" else table
+        new = [block for block in alike if block.id not in wrote]
+        if not new or kind in ("heading", "table"):
             continue
         section = _section(blocks, heading, headings, wrote)
-        alike = [at for at in section if blocks[at].kind == block.kind]
-        if block.kind == "text" and len(section) > 1:
-            wrote[block.id] = block.digest  # "Nothing found" would be untrue above what was kept.
+        present = [at for at in section if blocks[at].kind == kind]
+        if kind == "text" and len(section) > 1:
+            # "Nothing found" would be untrue above what was kept.
+            wrote |= {block.id: block.digest for block in new}
             continue
-        if block.kind == "row" and not alike:
-            alike = [at for at in section if blocks[at].kind == "table"]
-            if table and not alike:
-                alike = [_insert(blocks, section.stop, table, wrote)]
-        block.text = _numbered(
-            block.text, 1 + max((_number(blocks[at]) for at in alike), default=0)
-        )
-        _insert(blocks, alike[-1] + 1 if alike else section.stop, block, wrote)
+        if kind == "row" and not present:
+            present = [at for at in section if blocks[at].kind == "table"]
+            if table and not present:
+                present = [_insert(blocks, section.stop, table, wrote)]
+        at = present[-1] + 1 if present else section.stop
+        highest = max((_number(blocks[each]) for each in present), default=0)
+        for offset, block in enumerate(new):
+            block.text = _numbered(block.text, highest + 1 + offset)
+            _insert(blocks, at + offset, block, wrote)
 
 
 def _section(

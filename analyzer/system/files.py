@@ -52,6 +52,13 @@ def write_bytes(path: Path, data: bytes, *, durable: bool = True) -> None:
         raise
 
 
+def sweep(folder: Path) -> None:
+    """Remove what a killed run left half written. Call it under the project's lock."""
+    for leftover in folder.glob(".learn-*.tmp"):
+        with suppress(OSError):
+            leftover.unlink()
+
+
 def append_bytes(path: Path, data: bytes) -> None:
     """Add whole lines, under the caller's lock. A torn last line stays on a line of its own."""
     try:
