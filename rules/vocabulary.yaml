@@ -198,6 +198,9 @@ cues:
   reason:
     - avoids/prevents/keeps/ensures/allows/lets/saves/reduces/enables/makes/means/matches/covers/needs
     - because/since/so/otherwise/would/cannot/already/too/it/they/weil
+    - high/low risk/complexity/value/cost
+    - only matters
+    - not worth
     - simpler/faster/cheaper/safer/easier/cleaner/smaller/better/enough/sufficient/required
   undone:
     - deferred/postponed/unverified/untested/unproven/todo/tbd/⏳
@@ -247,6 +250,7 @@ cues:
                in progress, not started]
   failed: [failed/fail/aborted/abandoned]
   postponed: [deferred/skipped/postponed/parked/dropped/descoped/cancelled/canceled]
+  setting_aside: [deferred/defer/postponed/postpone/rejected/reject]
   deferral: [deferred/defer/postponed/postpone/deferring]
   reverted: [reverted, rolled/backed back/out]
   rework: [rework/reworked/redone/retried/redo, second/third/2nd/3rd attempt/try, "after # attempts/retries/tries"]

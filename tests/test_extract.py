@@ -290,3 +290,11 @@ def test_a_bad_config_names_its_fault(project, config, cause):
     done = project.learn()
     assert done.code == 2
     assert ".planning/learn.yaml" in done.err and cause in done.err
+
+
+def test_a_title_may_read_like_a_phase(project):
+    project.write(
+        ".planning/campaigns/c.md",
+        "# Phase 2: Payments\nStatus: completed\n## Decisions\n- Use cents.",
+    )
+    assert [each["decision"] for each in project.result()["decisions"]] == ["Use cents."]

@@ -28,7 +28,7 @@ def decision(told: Told, vocabulary: Vocabulary) -> Decision | None:
     what, why = _split_reason(title, body, fields.get("reason"), vocabulary)
     if not what:
         return None
-    if told.role != "decisions" and not vocabulary.has("choice", what):
+    if told.role != "decisions" and not vocabulary.has("setting_aside", what[:60]):
         what = f"{told.role.capitalize()}: {what}"
     phase = _PHASE.search(told.statement.text[:120])
     return Decision(
@@ -63,8 +63,11 @@ def _split_reason(
     if title and (refusal or vocabulary.has("choice", title) or len(title.split()) > 4):
         return title, body
     first, *rest = sentences(body) or [""]
+    # "X failed. Used Y." decides on Y because of X.
     remedies = (
-        each for each in rest if vocabulary.opens("choice", each) or vocabulary.says("repair", each)
+        each
+        for each in rest
+        if vocabulary.opens("choice", each) or vocabulary.opens("repair", each)
     )
     if vocabulary.says("failure", first) and (remedy := next(remedies, None)):
         return _titled(title, remedy), first

@@ -19,6 +19,8 @@ _TITLE, _CODE, _ADVICE = 2.0, 1.5, 0.5
 _PRIOR = 30
 _PROBES, _RECENT, _COMPARED = 8, 12, 6
 SAME = 0.33
+# Two stories in one area share many words. If their titles share none, they must share more.
+_UNTITLED = 0.7
 _SHARED_WORDS = 3
 
 
@@ -54,21 +56,26 @@ class Resemblance:
             votes.update(self._holders[term][-_RECENT:])
         voted = (at for at, count in votes.most_common(_COMPARED) if count > 1)
         scored = sorted(
-            ((self._cosine(weighted, self.profiles[at]), at) for at in voted), reverse=True
+            ((self._cosine(new, weighted, self.profiles[at]), at) for at in voted), reverse=True
         )
         return (pair for pair in scored if pair[0] >= SAME)
 
     def likeness(self, a: Profile, b: Profile) -> float:
-        return self._cosine(self._weighted(a), b)
+        return self._cosine(a, self._weighted(a), b)
 
     def _weighted(self, terms: Profile) -> Profile:
         total, holders = len(self.profiles) + _PRIOR, self._holders
         return {t: w * math.log(total / (1 + len(holders.get(t, ())))) for t, w in terms.items()}
 
-    def _cosine(self, weighted: Profile, other: Profile) -> float:
+    def _cosine(self, own: Profile, weighted: Profile, other: Profile) -> float:
         shared = weighted.keys() & other.keys()
         if len(shared) < _SHARED_WORDS:
             return 0
         theirs = self._weighted(other)
         length = math.hypot(*weighted.values()) * math.hypot(*theirs.values())
-        return math.fsum(weighted[term] * theirs[term] for term in shared) / length
+        cosine = math.fsum(weighted[term] * theirs[term] for term in shared) / length
+        return (
+            cosine
+            if any(min(own[term], other[term]) >= _TITLE for term in shared)
+            else cosine * _UNTITLED
+        )

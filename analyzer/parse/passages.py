@@ -115,7 +115,7 @@ class Outline:
         fronts = [plain_label(section.heading.partition(":")[0]) for section in sections]
         if named := [at for at, front in enumerate(fronts) if front in _TITLE_LABELS]:
             return named[0]
-        if not sections or PHASE_HEADING.match(sections[0].heading):
+        if not sections or (len(sections) > 1 and PHASE_HEADING.match(sections[0].heading)):
             return None
         is_section = self._vocabulary.role(sections[0].heading, exact=True) or fronts[0] == "status"
         return None if is_section else 0

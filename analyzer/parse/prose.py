@@ -13,7 +13,7 @@ _MARKUP = re.compile(
 _BRACKETS = re.compile(r"\([^()]*\)|(?<!\w)[\"“][^\"“”()]{1,200}(?<![.!?])[\"”]")
 _ASIDE_SIGN = re.compile('[("“]')
 _SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bz\.B)(?<!\.\.)[.!?][\"”')]? (?=\S)"
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bz\.B)(?<!\.\.)(?<! )[.!?][\"”')]? (?=\S)"
 )
 _CLAUSE_CUTS = (
     r" [—–] | --? |; |: ",
@@ -111,7 +111,7 @@ def capitalised(text: str) -> str:
 
 def short_name(text: str) -> str:
     """The first sentence, cut back to its main clause if it is long."""
-    name = (sentences(text) or [""])[0]
+    name = next((each for each in sentences(text) if re.search(r"\w", each)), "")
     if len(name) > _NAME_CHARS:
         asides = [m.span() for m in re.finditer(r" \([^()]*\)", mask_code(name))]
         for start, end in reversed(asides):
@@ -121,4 +121,4 @@ def short_name(text: str) -> str:
         if cuts and len(name[: cuts[-1]].split()) >= _NAME_WORDS:
             name = name[: cuts[-1]]
             break
-    return capitalised(shorten(name, _NAME_CHARS).rstrip(".,:; "))
+    return capitalised(shorten(name, _NAME_CHARS).rstrip(".,:; ")) or text[:_NAME_CHARS]

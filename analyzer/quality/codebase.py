@@ -44,8 +44,12 @@ class Codebase:
             declared = re.search(r"^module (\S+)", self._tree.text("go.mod"), re.MULTILINE)
             if declared:
                 return module.startswith(re.sub(r"/v\d+$", "", declared[1]))
-            folder = "".join(module.split("/", 3)[3:])  # After host, owner and repository.
-            return bool(folder) and any(p.startswith(folder + "/") for p in self._tree.paths)
+            # Without go.mod: a folder of ours after the host, and the owner if there is one.
+            steps = module.split("/")
+            folders = tuple(
+                "/".join(steps[at:]) + "/" for at in (2, 3) if "." in steps[0] and steps[at:]
+            )
+            return any(path.startswith(folders) for path in self._tree.paths)
         top = re.split(r"[./]", module.lstrip("@"))[0]
         if not top or top in _STANDARD:
             return False
@@ -59,10 +63,14 @@ class Codebase:
         built_in, spelling = {
             "go": ("." not in module.partition("/")[0], f'"{module}"'),
             "rust": (module in ("std", "core", "alloc"), f"{module}::"),
-            "python": (top in stdlib_module_names, top),
+            "python": (top in stdlib_module_names, f"import {top}"),
             "javascript": (top in _NODE_MODULES or module.startswith("node:"), module),
         }[self._language]
-        return bool(module) and not built_in and not self.mentions(spelling)
+        return (
+            bool(module)
+            and not built_in
+            and not (self.mentions(spelling) or self.mentions(f"from {top}"))
+        )
 
     def _is_source(self, path: str) -> bool:
         return language_of(path) == self._language and not _GENERATED.search(path)

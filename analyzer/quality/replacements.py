@@ -18,8 +18,8 @@ Owner = Literal["language", "library", "object", "project", "dropped"]
 
 _AGREEMENT = 0.8
 _UPGRADE_OR_RENAME = re.compile(
-    r"(?i)\b(?:upgrad|bump|renam|revert|mov(?:e|ing)\b"
-    r"|updat\w* (?:\S+ ){0,3}to v?\d|migrat\w+ to \S+ v?\d)"
+    r"(?i)\b(?:upgrad|bump|renam|naming|typo|revert|api change|adapt to|mov(?:e|ing)\b"
+    r"|updat\w* (?:\S+ ){0,3}(?:to v?\d|version)|migrat\w+ to \S+ v?\d)"
 )
 _FIX = re.compile(r"(?i)\b(?:fix|bug|security|regression)")
 _POLICY = re.compile(
@@ -88,7 +88,9 @@ def owner(swap: Replacement, changes: Changes, tree: Tree) -> Owner | None:
         if not (on_object and old.call and last.lower() not in EVERYDAY and swap.both_named):
             return None
         removed = (line for hunk in changes.hunks for line in hunk.removed if last in line)
-        ours = codebase.defines(last) or any(defines(last, line) for line in removed)
+        ours = any(map(codebase.defines, (last, new.parts[-1]))) or any(
+            defines(last, line) for line in removed
+        )
         return None if ours else "object"
     # Which class to build or raise is a choice made site by site.
     is_class = swap.language != "go" and module and last[0].isupper() and not old.argument
@@ -97,7 +99,10 @@ def owner(swap: Replacement, changes: Changes, tree: Tree) -> Owner | None:
     if codebase.owns(module):
         moved = new.parts[-1] == last
         return "project" if not (moved or old.argument) and codebase.defines(last, module) else None
-    return "dropped" if codebase.dropped(module) else "library"
+    # A name that was only the files' own alias for a module goes when they stop using it.
+    aliased = len(parts) > 1 and parts[0] not in re.split(r"\W", module) and module
+    gone = aliased and not codebase.mentions(parts[0] + ".")
+    return "dropped" if gone or codebase.dropped(module) else "library"
 
 
 def has_general_cure(swap: Replacement, changes: Changes, tree: Tree) -> bool:
@@ -125,6 +130,9 @@ def is_policy(swap: Replacement, whose: Owner, *, wrapped: bool) -> bool:
     if whose == "language" or (wrapped and whose == "library"):
         return True
     if whose == "dropped":  # Its import would fail at once.
+        return False
+    shortened = Shape(swap.new).parts[-1] in old.parts[-1][1:] and swap.new.startswith(old.parts[0])
+    if (swap.new and shortened) or not (old.call or swap.files > 1):
         return False
     if whose == "object":
         return bool(old.parts[0]) and (len(swap.sites) > 1 or len(old.parts) > 2)

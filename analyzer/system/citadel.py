@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-import shutil
 import subprocess
 from pathlib import Path
 from typing import Any, Literal
 
 from analyzer.model.errors import LearnError
+from analyzer.system.programs import find_program
 from analyzer.system.project import Project
 
 RECEIPT = ".citadel/effective-config.json"
@@ -32,13 +32,12 @@ def digest(config: object) -> str:
 def find_citadel(checkout: str | None) -> list[str] | None:
     """The command that stands for `citadel config`."""
     if checkout is None:
-        program = shutil.which("citadel")
-        # A relative hit is in the working folder, which the repository controls.
-        return [program, "config"] if program and Path(program).is_absolute() else None
+        program = find_program("citadel")
+        return [program, "config"] if program else None
     script = Path(checkout, "scripts", "citadel-config.js").absolute()
     if not script.is_file():
         raise LearnError(f"{script} does not exist. Give --citadel the root of a Citadel checkout.")
-    node = shutil.which("node")
+    node = find_program("node")
     return [node, str(script)] if node else None
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from analyzer.model import limits
 from analyzer.model.errors import LearnError
 from analyzer.model.sources import Commit
+from analyzer.system.programs import find_program
 
 _SETTINGS = (
     "core.fsmonitor=false",
@@ -41,9 +42,7 @@ class Git:
         """None without a repository, or without git."""
         if not any((folder / ".git").exists() for folder in (root, *root.parents)):
             return None
-        from shutil import which
-
-        return cls(root) if which("git") else None
+        return cls(root) if find_program("git") else None
 
     def _run(self, *arguments: str, given: str = "", settings: Sequence[str] = ()) -> str:
         # Inside a git hook, GIT_DIR and GIT_INDEX_FILE would point us at another repository.
@@ -55,7 +54,7 @@ class Git:
         env |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
         options = [word for each in (*_SETTINGS, *settings) for word in ("-c", each)]
         pipe = subprocess.PIPE
-        command = ["git", *options, *arguments]
+        command = [find_program("git") or "git", *options, *arguments]
         with subprocess.Popen(
             command, cwd=self._root, env=env, stdin=pipe, stdout=pipe, stderr=pipe
         ) as git:
