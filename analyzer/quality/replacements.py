@@ -88,9 +88,7 @@ def owner(swap: Replacement, changes: Changes, tree: Tree) -> Owner | None:
         if not (on_object and old.call and last.lower() not in EVERYDAY and swap.both_named):
             return None
         removed = (line for hunk in changes.hunks for line in hunk.removed if last in line)
-        ours = any(map(codebase.defines, (last, new.parts[-1]))) or any(
-            defines(last, line) for line in removed
-        )
+        ours = codebase.defines(last) or any(defines(last, line) for line in removed)
         return None if ours else "object"
     # Which class to build or raise is a choice made site by site.
     is_class = swap.language != "go" and module and last[0].isupper() and not old.argument
@@ -100,7 +98,7 @@ def owner(swap: Replacement, changes: Changes, tree: Tree) -> Owner | None:
         moved = new.parts[-1] == last
         return "project" if not (moved or old.argument) and codebase.defines(last, module) else None
     # A name that was only the files' own alias for a module goes when they stop using it.
-    aliased = len(parts) > 1 and parts[0] not in re.split(r"\W", module) and module
+    aliased = "." in old.name and parts[0] not in re.split(r"\W", module) and module
     gone = aliased and not codebase.mentions(parts[0] + ".")
     return "dropped" if gone or codebase.dropped(module) else "library"
 
