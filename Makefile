@@ -24,8 +24,11 @@ lint: $(VENV)/installed
 	$(BIN)/mypy --strict
 
 # Each peer is optional: make bench WAIRZ=DIR CITADEL=DIR BA_KIT=DIR
-bench: $(VENV)/installed
-	$(BIN)/python benchmarks/speed.py $(if $(WAIRZ),--wairz '$(WAIRZ)') \
+# It gets a plain install of its own: an editable one slows the bare interpreter that we compare with.
+bench:
+	$(PYTHON) -m venv build/bench
+	build/bench/bin/python -m pip install --quiet --disable-pip-version-check .
+	build/bench/bin/python benchmarks/speed.py $(if $(WAIRZ),--wairz '$(WAIRZ)') \
 		$(if $(CITADEL),--citadel '$(CITADEL)') $(if $(BA_KIT),--ba-kit '$(BA_KIT)')
 
 docs: $(VENV)/installed

@@ -3,7 +3,7 @@
 import os
 import sys
 
-DONE, PROBLEMS, BAD_INPUT, OUR_BUG, INTERRUPTED = 0, 1, 2, 3, 130
+DONE, BAD_INPUT, OUR_BUG, INTERRUPTED = 0, 2, 3, 130
 
 
 def main(argv: list[str] | None = None) -> int:

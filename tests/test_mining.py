@@ -24,6 +24,7 @@ def mine(project):
         ("import fs from 'fs'", "fs.rmdirSync(dir)", "fs.rmSync(dir)", "ts", r"\bfs\.rmdirSync\("),
         ('import "net"', "ip := net.ParseIP(s)", "ip := net.ParseAddr(s)", "go", r"\bnet\.ParseIP\("),
         ("use std::env;", "let h = env::home_dir();", "let h = env::user_dir();", "rs", r"\benv::home_dir\("),
+        ("import clock", "clock.utcnow()", "clock.now()", "py", r"\bclock\.utcnow\("),
         ("import sys", "sys.exit(0)", "sys.exit(status)", "py", r"\bsys\.exit\(\s*0\s*\)"),
     ],
 )  # fmt: skip

@@ -5,7 +5,7 @@ from analyzer.memory.kinship import topic
 from analyzer.memory.pruning import Doubt, doubts
 from analyzer.model.errors import LearnError
 from analyzer.model.learning import USER_STATED, Filter, Learning
-from analyzer.system.index import text_hash
+from analyzer.system.indexing import text_hash
 from analyzer.system.project import Project
 from analyzer.system.store import PORTFOLIO, Store, known_projects
 

@@ -9,7 +9,7 @@ from analyzer.memory.lessons import CAMPAIGN, CONTENT, confirmed, lesson_id, les
 from analyzer.model.learning import Learning, same_text
 from analyzer.model.result import Result
 from analyzer.system import builtin
-from analyzer.system.index import text_hash
+from analyzer.system.indexing import text_hash
 from analyzer.system.store import ANY_STATUS, Store
 
 _SHARED = ANY_STATUS._replace(layers=("project",))

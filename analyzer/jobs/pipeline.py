@@ -1,31 +1,25 @@
 """The main job: resolve, gather, analyze, apply."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from analyzer.extract.campaign import campaign_findings
+from analyzer.jobs.analyze import Analysis
 from analyzer.jobs.feed_store import feed_store
-from analyzer.jobs.gather_history import History, gather_history, read_changes
-from analyzer.jobs.gather_telemetry import AUDIT_LINES, Telemetry, gather_telemetry
+from analyzer.jobs.gather_history import gather_history
+from analyzer.jobs.gather_telemetry import AUDIT_LINES, gather_telemetry
 from analyzer.jobs.knowledge_files import KnowledgeFiles
 from analyzer.jobs.merge_rules import merge_rules
 from analyzer.jobs.proposals import Proposals
 from analyzer.jobs.resolve import resolve
 from analyzer.jobs.survey import Survey
-from analyzer.memory.repeats import earlier_sightings, marked
 from analyzer.model.errors import LearnError
 from analyzer.model.result import Result
-from analyzer.model.rules import Rule
-from analyzer.model.sources import Campaign
-from analyzer.quality.candidates import campaign_rules
-from analyzer.system import builtin
 from analyzer.system.files import sweep
 from analyzer.system.git import Git
 from analyzer.system.project import KNOWLEDGE, Project
 from analyzer.system.store import Store
-from analyzer.system.tree import WorkTree
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
@@ -70,7 +64,7 @@ def run(project: Project, options: Options, progress: Progress = lambda items, _
     histories = gather_history(git, survey, campaigns, options.commits)
     telemetry = gather_telemetry(survey, campaigns, options.audit_lines)
 
-    analysis = _Analysis(survey, campaigns, options, git)
+    analysis = Analysis(survey, campaigns, git, options.proposal, rules=options.rules)
     for campaign in progress(campaigns, "Reading"):
         slug = campaign.slug
         done.results.append(analysis.of(campaign, histories[slug], telemetry[slug]))
@@ -85,56 +79,6 @@ def run(project: Project, options: Options, progress: Progress = lambda items, _
         if not options.dry_run:
             _store(survey, done, analysis.proposals)
     return done
-
-
-class _Analysis:
-    def __init__(
-        self, survey: Survey, campaigns: list[Campaign], options: Options, git: Git | None
-    ) -> None:
-        self._survey, self._options, self._git = survey, options, git
-        self._tree = WorkTree(survey.project)
-        self._earlier = earlier_sightings(survey.campaigns, {each.slug for each in campaigns})
-        self.proposals = Proposals(survey.project, self._tree)
-
-    def of(self, campaign: Campaign, history: History, telemetry: Telemetry) -> Result:
-        vocabulary = self._survey.vocabulary
-        findings = campaign_findings(campaign, history.reverts, telemetry.setbacks, vocabulary)
-        weighed = self.proposals.weigh(campaign.slug, findings, self._options.proposal)
-        failures = (marked(f, self._earlier.get(f.id, ())) for f in weighed.findings.antipatterns)
-        findings = replace(weighed.findings, antipatterns=tuple(failures))
-        rules: list[Rule] = []
-        if self._options.rules:
-            changes = read_changes(self._git, history)
-            rules = campaign_rules(
-                campaign,
-                findings.antipatterns,
-                weighed.rules,
-                changes,
-                self._tree,
-                builtin.hazards(),
-                vocabulary,
-                builtin.secrets(),
-            )
-        verdicts = (f"{each.status}: “{each.name}”. {each.reason}" for each in weighed.verdicts)
-        return Result(
-            campaign,
-            findings,
-            telemetry.audit_entries,
-            len(history.commits),
-            tuple(rules),
-            notices=(*_source_notices(campaign), *telemetry.notices, *history.notices, *verdicts),
-            proposals=tuple(weighed.verdicts),
-        )
-
-
-def _source_notices(campaign: Campaign) -> Iterator[str]:
-    if not campaign.finished:
-        status = campaign.main.status or "not recorded"
-        yield f"The campaign is not finished (status: {status}), so these lessons may be partial."
-    if not campaign.postmortems:
-        yield "Postmortem not found — proceeding without it"
-    for source in campaign.sources:
-        yield from source.notices
 
 
 def _merge(project: Project, done: Run, options: Options) -> None:

@@ -129,8 +129,10 @@ def is_policy(swap: Replacement, whose: Owner, *, wrapped: bool) -> bool:
         return True
     if whose == "dropped":  # Its import would fail at once.
         return False
-    shortened = Shape(swap.new).parts[-1] in old.parts[-1][1:] and swap.new.startswith(old.parts[0])
-    if (swap.new and shortened) or not (old.call or swap.files > 1):
+    # `pkg.PkgReady` to `pkg.Ready`: the library renamed it, and the compiler guards that.
+    shortened = swap.language == "go" and old.parts[-1].endswith(Shape(swap.new).parts[-1])
+    renamed = shortened and swap.new.startswith(old.parts[0] + ".")
+    if renamed or not (old.call or swap.files > 1):
         return False
     if whose == "object":
         return bool(old.parts[0]) and (len(swap.sites) > 1 or len(old.parts) > 2)

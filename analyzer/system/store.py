@@ -12,7 +12,8 @@ from analyzer.model.errors import LearnError
 from analyzer.model.learning import STATUSES, Filter, Learning, same_text, stamp
 from analyzer.system.files import write_bytes
 from analyzer.system.home import home, lock
-from analyzer.system.index import Index, StoreFile, text_hash
+from analyzer.system.index import Index
+from analyzer.system.indexing import StoreFile, text_hash
 from analyzer.system.jsonl import append_rows
 from analyzer.system.project import KNOWLEDGE, Project
 

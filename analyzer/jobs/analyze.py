@@ -1,0 +1,75 @@
+"""From a campaign and what was gathered for it, to its findings and proven rules."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from analyzer.extract.campaign import campaign_findings
+from analyzer.jobs.gather_history import History, read_changes
+from analyzer.jobs.gather_telemetry import Telemetry
+from analyzer.jobs.proposals import Proposals
+from analyzer.jobs.survey import Survey
+from analyzer.memory.repeats import earlier_sightings, marked
+from analyzer.model.result import Result
+from analyzer.model.rules import Rule
+from analyzer.model.sources import Campaign
+from analyzer.quality.candidates import campaign_rules
+from analyzer.system import builtin
+from analyzer.system.git import Git
+from analyzer.system.tree import WorkTree
+
+
+class Analysis:
+    def __init__(
+        self,
+        survey: Survey,
+        campaigns: list[Campaign],
+        git: Git | None,
+        proposal: dict[str, Any] | None,
+        *,
+        rules: bool,
+    ) -> None:
+        self._survey, self._git, self._proposal, self._rules = survey, git, proposal, rules
+        self._tree = WorkTree(survey.project)
+        self._earlier = earlier_sightings(survey.campaigns, {each.slug for each in campaigns})
+        self.proposals = Proposals(survey.project, self._tree)
+
+    def of(self, campaign: Campaign, history: History, telemetry: Telemetry) -> Result:
+        vocabulary = self._survey.vocabulary
+        findings = campaign_findings(campaign, history.reverts, telemetry.setbacks, vocabulary)
+        weighed = self.proposals.weigh(campaign.slug, findings, self._proposal)
+        failures = (marked(f, self._earlier.get(f.id, ())) for f in weighed.findings.antipatterns)
+        findings = replace(weighed.findings, antipatterns=tuple(failures))
+        rules: list[Rule] = []
+        if self._rules:
+            changes = read_changes(self._git, history)
+            rules = campaign_rules(
+                campaign,
+                findings.antipatterns,
+                weighed.rules,
+                changes,
+                self._tree,
+                builtin.hazards(),
+                vocabulary,
+                builtin.secrets(),
+            )
+        verdicts = (f"{each.status}: “{each.name}”. {each.reason}" for each in weighed.verdicts)
+        return Result(
+            campaign,
+            findings,
+            telemetry.audit_entries,
+            len(history.commits),
+            tuple(rules),
+            notices=(*_source_notices(campaign), *telemetry.notices, *history.notices, *verdicts),
+            proposals=tuple(weighed.verdicts),
+        )
+
+
+def _source_notices(campaign: Campaign) -> Iterator[str]:
+    if not campaign.finished:
+        status = campaign.main.status or "not recorded"
+        yield f"The campaign is not finished (status: {status}), so these lessons may be partial."
+    if not campaign.postmortems:
+        yield "Postmortem not found — proceeding without it"
+    for source in campaign.sources:
+        yield from source.notices
