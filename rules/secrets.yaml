@@ -37,6 +37,10 @@
   group: credential
   hints: [passw, pwd]
   pattern: '(?i)(?P<keep>(?:password|passwd|pwd)["'']?(?: ?= ?["'']|: ?["'']|=(?![a-z_.]+[(\[,)])|(?:: ?| = | is )(?=[^\s`]{0,60}\d)))(?![$<{\[*(])[^\s"''`]{6,200}'
+- kind: password
+  group: credential
+  hints: [_pass=, _pw=, "password was `", "password is `", mysql, curl]
+  pattern: '(?P<keep>_(?:PASS|PW)=["'']?|\b[Pp]assword (?:is|was) `|\bmysql\w* [^\n`|]{0,100}? -p|\bcurl [^\n`|]{0,200}?(?:-u|--user) ["'']?[\w.@-]{1,60}:)(?![$<{\[*(])[^\s"''`]{4,200}'
 - kind: secret or token
   group: credential
   hints: [secret, token, key]

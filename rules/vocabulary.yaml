@@ -57,7 +57,7 @@ sections:
 
 # Labels before a colon, column headings and front matter keys.
 fields:
-  title: [name, title, feature, issue, problem, bug, friction point, incident, pattern, anti-pattern, item, finding]
+  title: [name, title, what, feature, issue, problem, bug, friction point, incident, pattern, anti-pattern, item, finding]
   happened: [what happened, what was done, what was tried, what was attempted, what was observed,
              what almost happened, what broke, what went wrong, what it caught, description, details]
   failure: [failure mode, why it is bad, consequence, failure, root cause, cause, why it failed, symptom, impact]
@@ -151,6 +151,7 @@ cues:
     - reliable/effective/valuable/high-signal/cheap/faster/simpler/better/ok/fine/insurance/well-sized
     - the right
   worked: [worked well/perfectly/reliably, paid/pays off, proved/proven effective/reliable/valuable/useful]
+  warning: [never/avoid/beware, do not]
   turn: [but/however/yet/unfortunately]
   # How it was put right.
   repair:
@@ -166,6 +167,8 @@ cues:
     - bug report/reports/tracker/bounty/bash
     - "passed , failed"
     - "now #"
+    - triggered/fired/activated when/if/whenever
+    - tripped if/whenever
     - broken down/out/into/up
     - outage test/tests
     - deferred loading/import/imports/execution/evaluation/rendering
@@ -189,6 +192,10 @@ cues:
     - phase * complete/completed/started/done/shipped
     - checkpoint recorded/created
     - spot-check/typecheck clean
+  # What such an entry is about. Without one of these, "pass" or "verified" is part of a choice.
+  routine:
+    - phase/phases/direction/campaign/checkpoint/test/tests/suite/validator/validation/verification/ci
+    - check/checks/gate/gates/regression/review/re-review/typecheck/spot-check/run/runs/matrix
   choice:
     - chose/chosen/choose/decided/decision/picked/selected/adopted/adopt/prefer/preferred/opted/accepted
     - use/uses/used/using/keep/keeps/kept/stay/stays/skip/skipped/drop/dropped/defer/deferred/rejected
@@ -250,7 +257,7 @@ cues:
                in progress, not started]
   failed: [failed/fail/aborted/abandoned]
   postponed: [deferred/skipped/postponed/parked/dropped/descoped/cancelled/canceled]
-  setting_aside: [deferred/defer/postponed/postpone/rejected/reject]
+  setting_aside: [deferred/defer/postponed/postpone/rejected/reject/dropped/withdrawn]
   deferral: [deferred/defer/postponed/postpone/deferring]
   reverted: [reverted, rolled/backed back/out]
   rework: [rework/reworked/redone/retried/redo, second/third/2nd/3rd attempt/try, "after # attempts/retries/tries"]

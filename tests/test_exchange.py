@@ -202,3 +202,10 @@ def test_the_decisions_of_a_knowledge_file_are_decisions(project):
         f"# Patterns: X\n## Successful Patterns\n### 1. Pair up\n## Key Decisions\n{table}",
     )
     assert [row["kind"] for row in project.learnings("import", file)] == ["pattern", "decision"]
+
+
+def test_the_block_only_goes_into_an_instructions_file(project):
+    project.add("Ours.")
+    assert project.learn("export", "--to", STORE).code == 2 and "learn:start" not in project.read(
+        STORE
+    )

@@ -255,6 +255,9 @@ def test_every_quote_starts_on_its_line(demo):
         "/home/someone",
         "C:\\Users\\someone",
         "postgres://app:hunter2go@db",
+        "DB_PASS=Tr0ub4dor3",
+        "mysql -u root -pTr0ub4dor3",
+        "curl -u admin:Tr0ub4dor3",
         "API_KEY=" + "f00d" * 6,
     ],
 )
@@ -298,3 +301,31 @@ def test_a_title_may_read_like_a_phase(project):
         "# Phase 2: Payments\nStatus: completed\n## Decisions\n- Use cents.",
     )
     assert [each["decision"] for each in project.result()["decisions"]] == ["Use cents."]
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        ("## Decisions\n- Tokens are verified at the gateway.", "decisions"),
+        ("## Decisions\n- Pass the tenant id to every query.", "decisions"),
+        ("## What Broke\nNothing broke in production, but staging lost its uploads.", "antipatterns"),
+        ("## What Worked\n- No incidents reached customers because the switch was tested.", "patterns"),
+        ("**What broke**\n\n- The consumer lost messages.", "antipatterns"),
+        ("<details>\n<summary>What went wrong</summary>\n\n- The reindex locked it.\n\n</details>", "antipatterns"),
+        ("<h2>What worked</h2>\n\n- Pairing.", "patterns"),
+        ("## Lessons Learned\n- Do not trust the staging cache.", "antipatterns"),
+        ("## Circuit Breakers\n- Triggered when tests fail twice.", None),
+        ("## Next steps\n- ~~Rewrite in Go~~", None),
+    ],
+)  # fmt: skip
+def test_each_is_one_finding_of_its_kind(project, body, kind):
+    project.campaign("c", body)
+    result = project.result()
+    kinds = [k for k in ("patterns", "antipatterns", "decisions", "follow_ups") for _ in result[k]]
+    assert kinds == [kind] * bool(kind)
+
+
+def test_a_table_of_failures_gives_its_cause(project):
+    body = "## What Broke\n| What | Why | Fix |\n|-|-|-|\n| Login loop | The cookie lacked Secure | Set it |"
+    [failure] = found(project, "antipatterns", body)
+    assert [failure[k] for k in ("name", "failure_mode", "avoidance")] == ["Login loop", "The cookie lacked Secure", "Set it"]  # fmt: skip

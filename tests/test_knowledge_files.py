@@ -213,3 +213,14 @@ def test_a_team_template_runs_in_the_sandbox(demo, template):
     demo.write(".planning/learn-templates/patterns.md.j2", template)
     done = demo.learn()
     assert done.code == 2 and "patterns.md.j2" in done.err
+
+
+def test_rewording_a_title_brings_back_no_deleted_finding_and_doubles_no_edited_one(demo):
+    demo.learn()
+    text = demo.read(FAILURES)
+    demo.edit(FAILURES, text[text.index("### 2.") : text.index("## Rule")], "")
+    demo.edit(FAILURES, "sent nothing", "sent nothing at all")
+    demo.edit(POSTMORTEM, "job froze on", "job got stuck on")
+    demo.edit(POSTMORTEM, "hung on a lock held", "waited on a lock held")
+    demo.learn()
+    assert demo.read(FAILURES).count("### ") == 1

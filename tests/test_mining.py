@@ -157,3 +157,22 @@ def test_a_huge_diff_ends_in_a_notice(mine, project, monkeypatch):
     monkeypatch.setattr("analyzer.model.limits.DIFF_BYTES", 100)
     assert mine("import os", "os.rename(a, b)", "os.replace(a, b)") == []
     assert "too large" in project.learn("c").err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [("os.rename(a, b)", "os.replace(a, b)", "`os.rename` is still fine elsewhere."),
+     ("logging.info(x)", "logging.debug(x)", "`logging.info` flooded the disk.")],
+)  # fmt: skip
+def test_not_every_mention_condemns(mine, project, old, new, told):
+    mine("import os, logging", old, new, told=told)
+    assert project.rules == []
+
+
+def test_a_merged_rule_keeps_its_write_up_without_the_commits(mine, project):
+    mine("import os", "os.rename(a, b)", "os.replace(a, b)")
+    project.campaign("c", "## Notes\nDropped `os.rename`.")
+    project.learn("c", "--commits", "HEAD")
+    before = project.snapshot()
+    project.learn("c")
+    assert project.snapshot() == before and len(project.rules) == 1

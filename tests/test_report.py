@@ -151,3 +151,21 @@ def test_the_page_escapes_text_fits_a_phone_and_has_a_dark_side(page):
     assert page.evaluate(red) > 200
     page.emulate_media(color_scheme="dark")
     assert page.evaluate(red) < 50
+
+
+def test_the_page_replaces_only_an_earlier_report(demo):
+    assert [demo.learn("report", "--html", "r.html").code for _ in range(2)] == [0, 0]
+    demo.write("README.md", "Ours.")
+    assert (
+        demo.learn("report", "--html", "README.md").code == 2 and demo.read("README.md") == "Ours."
+    )
+
+
+def test_a_postmortem_that_gains_a_campaign_is_still_one_incident(project):
+    project.write(
+        ".planning/postmortems/postmortem-x-2026-01-01.md", f"# P\n## What Broke\n- {STASH}"
+    )
+    project.learn("--all")
+    project.campaign("x", header="Status: completed\nCompleted: 2026-01-01")
+    project.learn("--all")
+    assert repeats(project) == []

@@ -31,6 +31,8 @@ def test_nothing_completed_is_not_an_error(project):
         ("---\nstatus: active\n---\n# C\nStatus: completed", False),
         ("# C\n\nStatus: calibration complete; two trials remain open", False),
         ("# C\n\n## Phases\n\n### Phase 1: A\n**Status:** completed", False),
+        ("# C\n\nStatus: completed phase 1 of 4", False),
+        ("# C\n\nStatus — completed", True),
         ("# C\n\n<!-- Status: completed -->", False),
         ("# C\n\n```\nStatus: completed\n```", False),
     ],
@@ -146,3 +148,10 @@ def test_the_project_is_found_from_below_and_flags_may_lead(demo, sandbox):
     assert slugs(done) == ["waitlist"]
     demo.root = demo.root / "app/jobs"
     assert demo.result()["slug"] == "reminder-emails"
+
+
+def test_a_path_wins_over_a_namesake(project):
+    named = project.campaign("c", "## Decisions\n- Use tabs.")
+    project.campaign("c", "## Decisions\n- Use spaces.", folder="completed/")
+    assert project.result(named, "--dry-run")["decisions"][0]["decision"] == "Use tabs."
+    assert "campaigns/c.md was not read" in project.learn("--all").err

@@ -175,3 +175,42 @@ def test_contrasts_that_must_not_be_merged(project, learned, happened, fix):
     project.incident(happened, fix)
     learned()
     assert project.rules == []
+
+
+@pytest.mark.parametrize(
+    ("happened", "fix"),
+    [
+        ("`a.py` crashed twice.", "Do not replace `asyncio.wait_for(t)` with `threading.wait(t)`."),
+        (
+            "`a.py` crashed twice.",
+            "Reverted the change that replaced `zlib.crc32(x)` with `fast.crc(x)`.",
+        ),
+        (
+            "`a.py` crashed twice.",
+            "We tried switching `os.getenv(k)` to `os.environ.get(k)` in vain.",
+        ),
+        ("`a.ts` lost a page in production.", "Use `Math.ceil(n)` instead of `Math.floor(n)`."),
+        ("`a.py` caused an outage.", "`shutil.move()` → `shutil.copy2()` in the importer only."),
+        ("It failed twice. We suspected `pickle.loads(data)` in `a.py`, wrongly.", "Freed disk."),
+        ("The nightly eval(uation) job crashed in production.", "Restarted it."),
+    ],
+    ids=["warned against", "reverted", "tried", "siblings", "one place", "cleared", "not code"],
+)
+def test_code_that_the_text_does_not_condemn_is_not_banned(project, learned, happened, fix):
+    project.incident(happened, fix)
+    learned()
+    assert project.rules == []
+
+
+def test_a_rule_that_its_author_rejected_is_no_candidate(project, learned):
+    project.campaign(
+        "c", "## Rules\n| Regex | Files | Status |\n|-|-|-|\n| `boom` | `*.py` | rejected: noisy |"
+    )
+    assert learned() == []
+
+
+def test_a_scope_that_covers_no_file_only_suggests(project, learned):
+    project.write("backend/services/x.py", "")
+    project.campaign("c", "## Rules\n- Regex: `boom`\n- Files: `services/*.py`")
+    [rule] = learned()
+    assert rule["status"] == "suggested" and "covers none" in rule["reason"]

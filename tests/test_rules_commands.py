@@ -180,6 +180,8 @@ def test_too_many_pipes_are_rewritten_without_changing_the_meaning(node, pattern
 
 def test_an_anchor_that_means_the_file_is_left_alone(project):
     project.write("a.py", "# Licence\nx = 1\n")
-    project.harness(rule("header", "^(?!# Licence)"))
+    project.harness(
+        rule("header", "^(?!# Licence)"), rule("eof", r"[^\n]$"), rule("not", "y", "!tests/**")
+    )
     assert project.learn("check").code == 0
     assert json.loads(project.learn("rules", "doctor", "--fix", "--json").out)["repaired"] == []

@@ -7,11 +7,15 @@ from urllib.parse import quote
 
 from analyzer.commands.output import notify, show, show_json
 from analyzer.jobs.report import report
+from analyzer.model import limits
+from analyzer.model.errors import LearnError
 from analyzer.model.report import Report, Sighting
 from analyzer.render.report import FILTERS, report_json, report_text, template_values
-from analyzer.system.files import write_bytes
+from analyzer.system.files import read_bytes, write_bytes
 from analyzer.system.project import Project
 from analyzer.system.templates import Templates
+
+_SIGNATURE = b"<!-- Written by `learn report`. -->\n"
 
 
 def run(arguments: Namespace) -> int:
@@ -19,9 +23,12 @@ def run(arguments: Namespace) -> int:
     notify(found.notices)
     if arguments.html:
         page = Path(arguments.html).resolve()
+        existing = read_bytes(page, arguments.html, limits.IMPORT_BYTES)
+        if existing and not existing.endswith(_SIGNATURE):
+            raise LearnError(f"{arguments.html} exists and is not a report. Choose another file.")
         text = _rendered("report.html.j2", found, projects, page.parent, "")
         if not arguments.dry_run:
-            write_bytes(page, text.encode("utf-8", "backslashreplace"))
+            write_bytes(page, text.encode("utf-8", "backslashreplace") + _SIGNATURE)
         notify([f"{'Would write' if arguments.dry_run else 'Wrote'} {arguments.html}."])
     if arguments.json:
         show_json(**report_json(found))

@@ -122,8 +122,8 @@ def _listed(told: Told, vocabulary: Vocabulary) -> _Account:
     # "X now does Y" in a list of fixes gives the cure and leaves the fault unsaid.
     if not (title or cure or fields) and _only_cures(join_sentences(*story), vocabulary):
         return _Account(name, "", "", join_sentences(*story))
-    if "failure" in fields:
-        done, failure = story, [fields["failure"]]
+    if cause := join_sentences(fields.get("failure"), fields.get("reason")):
+        done, failure = story, [cause]
     elif "happened" in fields:  # What was done comes first, and what came of it last.
         done, failure = _split_story(story, vocabulary, default=len(story) - 1)
         done, failure = (done, failure) if done else (story[:1], story[1:])

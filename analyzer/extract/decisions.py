@@ -47,7 +47,7 @@ def _is_journal(told: Told, vocabulary: Vocabulary) -> bool:
         return False
     if vocabulary.says("failure", opening):
         return not any(vocabulary.has(cue, told.statement.whole) for cue in ("choice", "repair"))
-    return vocabulary.says("journal", opening)
+    return vocabulary.says("journal", opening) and vocabulary.has("routine", opening)
 
 
 def _split_reason(

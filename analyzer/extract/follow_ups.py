@@ -9,7 +9,12 @@ from analyzer.parse.statement import join_sentences
 
 def follow_up(told: Told, vocabulary: Vocabulary) -> FollowUp | None:
     checked = told.passage.item.checked
-    if checked or vocabulary.opens("finished", told.statement.fields.get("status", "")):
+    struck_out = told.passage.item.text.startswith("~~")
+    if (
+        checked
+        or struck_out
+        or vocabulary.opens("finished", told.statement.fields.get("status", ""))
+    ):
         return None
     text = told.statement.whole
     listed = told.role in ("follow_ups", "deferred", "review")

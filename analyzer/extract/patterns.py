@@ -15,7 +15,7 @@ def is_complaint(told: Told, vocabulary: Vocabulary) -> bool:
     """Sort an item of a mixed list. Its opening decides; a success often recalls a failure."""
     statement = told.statement
     opening, *rest = sentences(statement.whole)
-    if vocabulary.says("friction", opening):
+    if vocabulary.says("friction", opening) or vocabulary.opens("warning", opening):
         return True
     if vocabulary.says("praise", opening):
         return False

@@ -24,7 +24,11 @@ def stated_rules(
     told: list[Told], outline: Outline, vocabulary: Vocabulary
 ) -> Iterator[StatedRule]:
     for each in told:
-        yield from _from_fields(each, vocabulary) or _from_prose(each)
+        standing = f"{each.statement.fields.get('status', '')} ; {each.passage.heading}"
+        if each.role not in ("rejected", "deferred") and not vocabulary.has(
+            "setting_aside", standing
+        ):
+            yield from _from_fields(each, vocabulary) or _from_prose(each)
     for passage in outline.passages:
         for item in (passage.item, *(descendants(passage.item) if passage.whole else ())):
             if item.kind == "code" and '"filePattern"' in item.text:

@@ -70,4 +70,5 @@ def is_nothing(text: str, vocabulary: Vocabulary) -> bool:
     opening = re.split(r"[.,;:—–)]| - ", text[:80].lstrip("(_* "), maxsplit=1)[0]
     if vocabulary.only("nothing", opening):
         return True
-    return " " in opening and vocabulary.opens("nothing_much", opening)
+    says_more = re.search(r"\b(?:but|so|because|should|must)\b", text.partition(". ")[0])
+    return not says_more and vocabulary.opens("nothing_much", opening)

@@ -12,6 +12,7 @@ from analyzer.parse.encoding import Saved
 from analyzer.render.instructions import instructions_block, with_block
 from analyzer.system.files import read_bytes, write_bytes
 from analyzer.system.store import Store
+from analyzer.system.tree import is_ours
 
 _SIBLINGS = {"CLAUDE.md": "AGENTS.md", "AGENTS.md": "CLAUDE.md"}
 
@@ -53,6 +54,10 @@ def export_block(store: Store, target: str, wanted: Filter) -> tuple[list[Learni
     """Replace our block in an instructions file. Returns its rows, and how many did not fit."""
     project = store.project
     path = project.relative(target)
+    if Path(path).suffix.lower() not in ("", ".md", ".mdc", ".txt") or is_ours(path):
+        raise LearnError(
+            f"{path} is no instructions file. Name one such as CLAUDE.md, or add --format."
+        )
     # The file is committed, so private captures stay out of it.
     layers = tuple(layer for layer in wanted.layers if layer != "private")
     wanted = wanted._replace(statuses=("active",), layers=layers, this_project_only=True)

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from analyzer.model.result import Result
 from analyzer.parse.encoding import Saved
-from analyzer.render.knowledge import FILTERS, template_values
+from analyzer.render.knowledge import FILTERS, MERGED, template_values
 from analyzer.render.page import Block, read_record
 from analyzer.render.revise import first_draft, revise
 from analyzer.system.project import KNOWLEDGE, Project
@@ -52,7 +52,8 @@ class KnowledgeFiles:
 
     def _outdated(self, block: Block, result: Result) -> bool:
         """Only a source that we just read can take a finding back: a clone may lack the others."""
-        if block.id.startswith("R-") and not self._with_rules:
+        # A merged rule is in force whether or not this run came across it again.
+        if block.id.startswith("R-") and (not self._with_rules or MERGED in block.text):
             return False
         links = _FIRST_LINK.search(block.text)
         read = {source.path.rpartition("/")[2] for source in result.campaign.sources}

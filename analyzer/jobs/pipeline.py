@@ -55,6 +55,7 @@ def run(project: Project, options: Options, progress: Progress = lambda items, _
     campaigns = resolve(survey, options.targets, everything=options.everything)
     done = Run()
     (done.failures if options.everything else done.notices).extend(survey.unreadable.values())
+    done.notices += survey.namesakes(campaigns)
     if options.proposal is not None and len(campaigns) != 1:
         raise LearnError("--propose is about one campaign. Name it.")
     if not campaigns:

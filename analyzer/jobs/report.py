@@ -145,7 +145,10 @@ class _Reader:
             slug = PurePosixPath(path).stem.removesuffix("-patterns").removesuffix("-antipatterns")
             try:
                 text = survey.project.read_text(path) or ""
-                if slug in survey.slugs and read_record(text, path):
+                header = code_spans(text.partition("\n## ")[0])
+                if read_record(text, path) and (
+                    slug in survey.slugs or survey.sources.keys() & header
+                ):
                     yield slug, None
                     continue
                 source = read_knowledge(text, path, survey.vocabulary, builtin.secrets())

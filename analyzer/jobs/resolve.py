@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
@@ -39,7 +40,9 @@ def _as_path(survey: Survey, target: str) -> str | None:
 
 def _by_path(survey: Survey, path: str) -> Campaign:
     owners = (c for c in survey.campaigns if any(source.path == path for source in c.sources))
-    return next(owners, None) or _by_name(survey, survey.sources[path].slug)
+    source = survey.sources[path]
+    # Else another file has its slug, and would be taken if it were not named by path.
+    return next(owners, None) or replace(_by_name(survey, source.slug), file=source)
 
 
 def _by_name(survey: Survey, target: str) -> Campaign:

@@ -37,6 +37,15 @@ class Survey:
     def slugs(self) -> set[str]:
         return {campaign.slug for campaign in self.campaigns}
 
+    def namesakes(self, campaigns: list[Campaign]) -> list[str]:
+        """Notices for the files that are passed over because a chosen one has their slug."""
+        used = {each.slug: each.file.path for each in campaigns if each.file}
+        return [
+            f"{path} was not read, because {used[source.slug]} has the same slug. Rename one."
+            for path, source in self.sources.items()
+            if used.get(source.slug, path) != path and not is_postmortem(path)
+        ]
+
     def include(self, path: str) -> None:
         """Take in a file that the user named, wherever in the project it is."""
         if path not in self.sources:

@@ -36,7 +36,9 @@ class Header:
     def finished(self) -> bool:
         if PurePosixPath(self._document.path).parent.name.lower() == "completed":
             return True
-        return self._vocabulary.opens("finished", re.sub(r"^\W+", "", self.get("status")))
+        status = re.sub(r"^\W+", "", self.get("status"))
+        partly = re.match(r"(?i)\w+ (?:phases?|steps?|waves?|through|up to) \w*\d", status)
+        return self._vocabulary.opens("finished", status) and not partly
 
     @property
     def completed(self) -> datetime | None:
@@ -111,7 +113,7 @@ class Header:
                 continue
             text = item.text.replace(" | ", ": ", 1) if item.kind == "row" else item.text
             for line in re.split(r"\n| [|·•] ", text):
-                label, colon, value = plain(line).partition(":")
+                label, colon, value = re.sub(r"^(\w+) [—–=-] ", r"\1: ", plain(line)).partition(":")
                 # Notes give the status of many things, but only one completion date.
                 if passage.role == "notes" and plain_label(label) != "completed":
                     continue

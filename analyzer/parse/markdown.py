@@ -18,6 +18,9 @@ _FENCE = re.compile(r"\s*(?:[-*+] +)?(`{3,}(?!.*`)|~{3,})")
 _QUOTE_MARKS = re.compile(r"^(\s*(?:(?:[-*+]|\d+[.)]) +)*)(?:> ?)+")
 _ODD_BULLET = re.compile(r"^(\s*)[•◦▪‣●·–](?=\s)")
 _TIGHT_HEADING = re.compile(r"^(#{2,6})(?=[^\s#])")
+_HTML_HEADING = re.compile(
+    r"</?details[^<>]*>|(?:<details[^<>]*>)?<(?:h([1-6])|summary)[^<>]*>(?:<\w+>)?([^<>]+)(?:</\w+>)+"
+)
 _MARKER = re.compile(r"^[\s>]*(?:(?:[-*+•◦▪‣●·–]|\d+[.)])\s+)?")
 _CHECK_BOX = re.compile(r"\[([ xX])\]\s+")
 _CELL_PIECE = re.compile(r"\\\||`[^`]*`|\|")
@@ -60,6 +63,8 @@ def _visible(lines: list[str]) -> Iterator[str]:
             fence = "" if mark and mark[1].startswith(fence) else fence
         elif mark:
             fence = mark[1]
+        elif line.startswith("<") and (tagged := _HTML_HEADING.fullmatch(line.strip())):
+            line = f"{'#' * int(tagged[1] or 2)} {tagged[2]}" if tagged[2] else ""
         elif line.startswith("##"):
             line = _TIGHT_HEADING.sub(r"\1 ", line)
         elif not line.isascii():

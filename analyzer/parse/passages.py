@@ -214,7 +214,9 @@ class Outline:
             return None
         if len(last_line.split()) > _LEAD_IN_WORDS:
             return None
-        role = self._vocabulary.role(last_line.strip("*: "), exact=":" not in last_line[-3:])
+        role = self._vocabulary.role(
+            last_line.strip("*: "), exact=":" not in last_line[-3:] and len(last_line.split()) > 4
+        )
         return role if role in LISTING_ROLES else None
 
     def _only_introduces(self, item: Item, listed: list[Item]) -> bool:

@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 
 from analyzer.model.rules import Candidate, Confidence, Example, Hazard
-from analyzer.parse.prose import code_spans
+from analyzer.parse.prose import code_spans, sentences
 from analyzer.quality.failure_text import NOT_WEIGHTY, FailureText
 from analyzer.quality.languages import is_test, language_of, sample_path, scope
 from analyzer.quality.matching import matcher
 from analyzer.quality.proof import Tree
 from analyzer.quality.sites import Changes, commit_evidence
 
+_CLEARED = re.compile(
+    r"(?i)\b(?:suspected|ruled out|unrelated|innocent|not (?:the cause|at fault|to blame))"
+)
 _RECOMMENDED = re.compile(r"(?i)(?<!never )(?<!not )(?:\b(?:used?|with|to|prefer)|→) `([^`]+)`")
 
 
@@ -62,8 +65,14 @@ def _names(told: FailureText, hazard: Hazard, tree: Tree) -> bool:
     # What the cure recommends is not the disease.
     if any(map(test, _RECOMMENDED.findall(told.failure.avoidance or ""))):
         return False
-    in_words = any(phrase in story.lower() for phrase in hazard.phrases)
-    return in_words or any(test(text) or test(text + "(") for text in (*code_spans(story), story))
+    for sentence in sentences(story):
+        # Outside a code span, a word before a bracket is only a word.
+        bare = re.sub(r"(?<![.\w])[a-z]+\((?=[a-z ]+\))", "", sentence)
+        code = (text + end for text in (*code_spans(sentence), bare) for end in ("", "("))
+        named = any(phrase in sentence.lower() for phrase in hazard.phrases) or any(map(test, code))
+        if named and not _CLEARED.search(sentence):
+            return True
+    return False
 
 
 def _examples(hazard: Hazard, told: list[FailureText]) -> tuple[Example, Example]:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from analyzer.model.rules import Candidate, Confidence, Example
-from analyzer.parse.prose import code_spans
+from analyzer.parse.prose import code_spans, mask_code
 from analyzer.quality.failure_text import NOT_WEIGHTY, FailureText
 from analyzer.quality.imports import imported_names
 from analyzer.quality.languages import language_of, sample_path
 from analyzer.quality.matching import matcher
 from analyzer.quality.proof import Tree
 from analyzer.quality.scoping import ban_scope, stated_folder
-from analyzer.quality.shapes import EVERYDAY, IDIOMS, Shape, contrasted_shape
+from analyzer.quality.shapes import EVERYDAY, IDIOMS, Shape, are_siblings, contrasted_shape
 from analyzer.quality.sites import Changes, commit_evidence
 
 _BAD, _GOOD, _GAP = r"`(?P<bad>[^`]{2,120})`", r"`(?P<good>[^`]{2,120})`", r"[^`.;]{0,40}?"
@@ -27,6 +27,12 @@ _SWAPS = (
 # Advice in a cure; in the story of the mistake the same words name the two the other way round.
 _PREFERENCE = rf"{_GOOD}{_GAP},? (?:instead of|rather than|over|not|never|in place of) {_BAD}"
 _RECOMMENDS = r"\b(?:use|prefer|call|switch to|should)\b[^`.;]{0,30}$"
+_DISOWNING = re.compile(
+    r"(?i)\b(?:not|never|revert\w*|undid|undo\w*|rolled back|tried|considered)\b|n't\b"
+)
+_LIMITING = re.compile(
+    r"(?i)\b(?:only|elsewhere|other (?:callers|places|uses)|in this (?:one )?(?:case|place))\b"
+)
 _READ_FILES = 300
 
 
@@ -51,11 +57,16 @@ def _contrasts(told: FailureText) -> list[tuple[str, str]]:
     found += (m for m in swaps if mended and not re.search(r"(?i)revert|rolled back|broke", story))
     advised = re.finditer(_PREFERENCE, story)
     found += (m for m in advised if re.search(_RECOMMENDS, story[: m.start()], re.IGNORECASE))
-    pairs = [(m["bad"].strip(), m["good"].strip()) for m in found]
-    if not pairs and (instead := re.search(rf"{_GOOD}{_GAP} instead\b(?! of)", cure)):
+    pairs = [(m["bad"].strip(), m["good"].strip()) for m in found if not _disowned(m)]
+    if not found and (instead := re.search(rf"{_GOOD}{_GAP} instead\b(?! of)", cure)):
         calls = {span for span in code_spans(story) if "(" in span}
         pairs = [(calls.pop(), instead["good"])] if len(calls) == 1 else []
     return [pair for pair in dict.fromkeys(pairs) if pair[::-1] not in pairs]
+
+
+def _disowned(swap: re.Match[str]) -> bool:
+    """Whether its sentence warns against the swap, or tells of one that was tried or undone."""
+    return bool(_DISOWNING.search(re.split(r"[.;] ", mask_code(swap.string)[: swap.start()])[-1]))
 
 
 def _candidate(
@@ -76,7 +87,8 @@ def _candidate(
     reason = "A failure names the bad code and its cure" + ", and the commits agree" * bool(
         agreeing
     )
-    if _depends_on_context(shape, language, told, tree):
+    limited = not folder and _LIMITING.search(told.failure.avoidance or "")
+    if limited or are_siblings(shape, good) or _depends_on_context(shape, language, told, tree):
         confidence, reason = "low", f"{reason}, but whether it is wrong depends on the context"
     elif not told.weighty and len(sites) < 2:
         confidence, reason = "low", f"{reason}. {NOT_WEIGHTY}"

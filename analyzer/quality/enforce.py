@@ -29,6 +29,11 @@ class Enforcer:
                 f"{globs} rule(s) have a glob as filePattern. It is read as a glob here, but "
                 "Citadel's hook cannot read it: see `learn rules doctor`."
             )
+        if anchored := sum(as_read(rule).pattern != rule.pattern for rule in rules):
+            self.notices.append(
+                f"{anchored} rule(s) have `^` or `$`. They are read as the ends of a line here, "
+                "but as the ends of the file in Citadel's hook: see `learn rules doctor`."
+            )
         self._stopped: set[HarnessRule] = set()
 
     def covering(self, path: str) -> list[HarnessRule]:

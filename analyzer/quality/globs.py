@@ -25,9 +25,13 @@ def as_file_pattern(scope: str) -> str:
 
 
 def glob_to_regex(glob: str) -> str:
-    """As in .gitignore, a glob without a slash matches in any folder."""
+    """As in .gitignore, a glob without a slash matches in any folder. Commas separate globs."""
     if len(glob) > limits.PATTERN_CHARS or glob.count("{") > limits.NESTING:
         raise PatternError("the glob is too long")
+    if len(listed := _separate(glob)) > 1:
+        return "|".join(map(glob_to_regex, listed))
+    if glob.startswith("!"):
+        raise PatternError("a glob that starts with `!` has no one meaning")
     anywhere = "/" not in glob
     glob = glob.removeprefix("./").removeprefix("/")
     glob = re.sub(r"(?<![^/{,])(?:\*\*/){2,}", "**/", glob + "**" * glob.endswith("/"))
@@ -66,3 +70,11 @@ def _paired_braces(glob: str) -> set[int]:
         elif match[0] == "}" and opened:
             paired |= {opened.pop(), match.start()}
     return paired
+
+
+def _separate(globs: str) -> list[str]:
+    listed, depth = [""], 0
+    for piece in _PIECE.findall(globs):
+        depth += (piece == "{") - (piece == "}")
+        listed[-1:] = [listed[-1], ""] if piece == "," and not depth else [listed[-1] + piece]
+    return [each.strip() for each in listed if each.strip()]

@@ -20,8 +20,12 @@ from analyzer.quality.replacements import (
     replacements,
 )
 from analyzer.quality.scoping import ban_scope, stated_folder
-from analyzer.quality.shapes import Shape
+from analyzer.quality.shapes import Shape, are_siblings
 from analyzer.quality.sites import Changes, commit_evidence
+
+_APPROVING = re.compile(
+    r"(?i)^[^.;]*\b(?:fine|ok|okay|allowed|acceptable|stays|remains|elsewhere)\b"
+)
 
 
 def mined_candidates(
@@ -38,7 +42,8 @@ def _candidate(
     whose = owner(swap, changes, tree)
     if not whose or not has_general_cure(swap, changes, tree):
         return None
-    pattern, mention = swap.old.pattern, _mention(swap.old, sources)
+    pattern = swap.old.pattern
+    mention = None if are_siblings(swap.old, swap.new) else _mention(swap.old, sources)
     told = "\n".join([*swap.messages, mention[1] if mention else ""]).split("\n")
     folder = stated_folder(
         " ".join(line for line in told if swap.old.parts[-1] in line), tree.paths
@@ -69,16 +74,18 @@ def _candidate(
 
 
 def _mention(old: Shape, sources: Mapping[str, str]) -> tuple[Evidence, str] | None:
-    """The first line of the sources that names the bad form."""
+    """The first line of the sources that names the bad form, and does not approve of it."""
     if old.argument:
         wanted = re.escape(old.argument if "=" in old.argument else old.code)
     else:  # A one-word name is only code when it is written as code.
         plain_word = old.name.isalpha() and old.name.islower()
         wanted = rf"(?<![\w.]){re.escape(old.name)}" + ("[(`]" if plain_word else r"\b")
     for path, text in sources.items():
-        if found := re.search(wanted, text):
+        for found in re.finditer(wanted, text):
             start = text.rfind("\n", 0, found.start()) + 1
-            line = text[start:].partition("\n")[0]
+            line = text[start : found.end() + 2000].partition("\n")[0]
+            if _APPROVING.search(text[found.end() : start + len(line)][:60]):
+                continue
             near = line[max(0, line.rfind(" ", 0, max(0, found.start() - start - 80))) :]
             number = text.count("\n", 0, start) + 1
             return Evidence(shorten(collapse(near), 200), path, number), line

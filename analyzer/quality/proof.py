@@ -7,6 +7,7 @@ from typing import Protocol
 
 from analyzer.model.rules import Candidate, HarnessRule, Hit, Rule, Status
 from analyzer.quality import gate
+from analyzer.quality.languages import is_test, language_of
 from analyzer.quality.matching import matcher
 from analyzer.quality.repair import as_meant, with_line_anchors
 
@@ -50,11 +51,24 @@ def prove(candidate: Candidate, campaign: str, tree: Tree) -> Rule:
         doubt = "No commit or quoted code shows it firing."
     elif not gate.is_checked(candidate.bad.path):
         doubt = "Citadel's hook does not check these files; only `learn check` would enforce it."
+    elif _misses_its_language(candidate.file_pattern, candidate.bad.path, tree):
+        doubt = "Its file pattern covers none of the project's files of this kind. Check the path."
     elif candidate.confidence == "low":
         return verdict("suggested", candidate.reason)
     else:
         return verdict("pending", candidate.reason)
     return verdict("suggested", f"{candidate.reason} {doubt}", hits)
+
+
+def _misses_its_language(file_pattern: str, example: str, tree: Tree) -> bool:
+    """No hit proves nothing if no file was looked at."""
+    alike = [p for p in tree.paths if language_of(p) == language_of(example) and not is_test(p)]
+    covered = matcher(file_pattern).test
+    return (
+        bool(alike)
+        and not covered("new." + example.rpartition(".")[2])
+        and not any(map(covered, tree.paths))
+    )
 
 
 def _disproof(candidate: Candidate) -> str | None:

@@ -13,7 +13,7 @@ from analyzer.quality.js_syntax import PatternError, code_units, parse
 _LINE_ANCHORS = {"^": r"(?<![^\n])", "$": r"(?![^\r\n])"}
 _PIECE = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?(?::|<?[=!]|<\w+>))?|.", re.DOTALL)
 # "Does not start with a licence", "(^|\\n)", "to the very end": such anchors mean the file.
-_MEANS_THE_FILE = re.compile(r"^\^\(\?!|\^\|\\n|\\n\|\^|\[\\s\\S\]|\\n[*+?]?\$")
+_MEANS_THE_FILE = re.compile(r"^\^\(\?!|\^\|\\n|\\n\|\^|\[\\s\\S\]|\\n\]?[*+?]?\$")
 _PIPES_ALLOWED = 3
 _TAKE = "\x01"  # Brackets a choice until the groups to its left can be counted.
 

@@ -21,16 +21,16 @@ IDIOMS = {
 # Whether one of these is right depends on what it is called on and why.
 EVERYDAY = frozenset(
     """
-    abs add all any append apply assert assign at bool bytes call cap clear clone close collect
-    concat contains copy count debug decode default delete dict dump dumps each encode endswith
-    entries enumerate equal err error errorf every exists expect extend false fatal fetch filter
-    find first float foreach format from get has id includes index indexof info input insert int
-    into is isinstance items iter join keys last len length list load loads log lower make map
-    match max min name new next none now number object ok open parse path pop print printf println
-    push put range read reduce remove replace require resolve round run search send set size sleep
-    slice some sort sorted splice split sprintf start startswith stop str string stringify strip sum
-    super test then time tostring trim true tuple type update upper value values wait warn warning
-    write zip
+    abs add all allsettled any append apply assert assign at bool bytes call cap ceil clear clone
+    close collect concat contains copy count debug decode default delete dict dump dumps each encode
+    endswith entries enumerate equal err error errorf every exists expect extend false fatal fetch
+    filter find first float floor foreach format from get has id includes index indexof info input
+    insert int into is isinstance items iter join keys last len length list load loads log lower
+    make map match max min name new next none now number object ok open parse path pop print printf
+    println push put race range read reduce remove replace require resolve round run search send set
+    size sleep slice some sort sorted splice split sprintf start startswith stop str string
+    stringify strip sum super test then time tostring trim true tuple type update upper value values
+    wait warn warning write zip
     """.split()
 )
 
@@ -63,6 +63,13 @@ class Shape(NamedTuple):
         if equals:
             return rf"{start}{escape(self.name)}\([^)]*\b{key}\s*=\s*{escape(value)}\b"
         return rf"{start}{escape(self.name)}\(\s*{escape(value)}\s*\)"
+
+
+def are_siblings(old: Shape, cure: str) -> bool:
+    """Two everyday functions of one module, such as `floor` and `ceil`: each has its place."""
+    new = Shape(cure.partition("(")[0]).parts
+    everyday = {old.parts[-1].lower(), new[-1].lower()} <= EVERYDAY
+    return everyday and old.parts[:-1] == new[:-1] and not old.argument
 
 
 def contrasted_shape(bad: str, good: str) -> Shape | None:

@@ -13,6 +13,7 @@ from analyzer.render.page import mark
 from analyzer.render.text import cell, code, href, inline
 
 INFERRED = "inferred from phase descriptions"
+MERGED = "In harness.json"
 _FOLDER = ".planning/knowledge"
 _SHOWN_QUOTE_CHARS = 160
 
@@ -38,7 +39,7 @@ def cited(evidence: Evidence, finding: Finding | None = None) -> str:
 def standing(rule: Rule) -> str:
     """Worded so that it reads the same on the run that adds a rule and on every later one."""
     if rule.status in ("added", "duplicate"):
-        return f"In harness.json as {code(rule.name)}" if rule.name else "In harness.json"
+        return f"{MERGED} as {code(rule.name)}" if rule.name else MERGED
     if rule.status == "rejected":
         return "Rejected"
     return f"{rule.status.capitalize()} (`learn rules accept {rule.id}`)"

@@ -72,6 +72,14 @@ def rendered_blocks(text: str) -> list[Block]:
         block.text = _MARK.sub("", block.text)
         section = block.text if block.kind == "heading" else section
         block.id = found[1] if found else "T-" + fingerprint(section, block.digest)[:6]
+        if found and block.kind == "entry":
+            # A second name, from its fields, by which it is known when its title is reworded.
+            fields = [
+                line
+                for line in block.text.split("\n")[1:]
+                if re.match(r"- \*\*(?!Evidence|Repeat)", line)
+            ]
+            block.id += f"_{fingerprint(*fields)[:6]}" if fields else ""
     return blocks
 
 

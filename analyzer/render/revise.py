@@ -22,7 +22,7 @@ def first_draft(rendered: str, extracted: str) -> str:
 def revise(current: str, record: Record, rendered: str, outdated: Callable[[Block], bool]) -> str:
     """`outdated` says whether a block that this run did not produce is known to be gone."""
     fresh = {block.id: block for block in rendered_blocks(rendered)}
-    wrote = dict(record.wrote)
+    wrote = _renamed(record.wrote, fresh)
     blocks = _recognised(split_blocks(current), wrote)
     for block in blocks:
         if block.id in fresh and fresh[block.id].digest != block.digest:
@@ -45,6 +45,18 @@ def revise(current: str, record: Record, rendered: str, outdated: Callable[[Bloc
 
 def _join(blocks: list[Block]) -> str:
     return "".join(block.text + block.gap for block in blocks)
+
+
+def _renamed(wrote: dict[str, str], fresh: dict[str, Block]) -> dict[str, str]:
+    """An entry's id has two halves, for its title and its fields. Either one identifies it."""
+    new = [id for id in fresh if id not in wrote]
+    heirs: dict[str, str] = {}
+    for side in (0, -1):
+        unclaimed = {id.split("_")[side]: id for id in sorted(set(new) - set(heirs.values()))}
+        for old in wrote:
+            if old not in fresh and old not in heirs and old.split("_")[side] in unclaimed:
+                heirs[old] = unclaimed.pop(old.split("_")[side])
+    return {heirs.get(id, id): digest for id, digest in wrote.items()}
 
 
 def _recognised(blocks: list[Block], wrote: dict[str, str]) -> list[Block]:

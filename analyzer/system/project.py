@@ -94,7 +94,7 @@ class Project:
             found += (
                 f"{prefix}/{name}"
                 for name in names
-                if name.lower().endswith(".md")
+                if name.lower().endswith((".md", ".markdown"))
                 and name[0] not in "._"
                 and name.lower() != "readme.md"
             )
