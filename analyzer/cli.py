@@ -1,5 +1,6 @@
 """The entry point: dispatch, the one error boundary, and exit codes."""
 
+import gc
 import os
 import sys
 
@@ -17,6 +18,8 @@ def main(argv: list[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
+    # We build many small objects and few cycles, so frequent collections only cost time.
+    gc.set_threshold(100_000)
     from importlib import import_module
 
     from analyzer.commands.arguments import parse_arguments

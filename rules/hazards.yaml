@@ -245,7 +245,7 @@
   pattern: '\bset(?:Timeout|Interval)\(\s*["'']'
   message: 'A string given to a timer runs as code. Pass a function.'
   severe: true
-  hint: 'set'
+  hint: 'settimeout'
   bad: ['setTimeout("refresh()", 500)']
   good: ['setTimeout(refresh, 500)']
 - id: js-nan-compare

@@ -176,3 +176,10 @@ def test_a_merged_rule_keeps_its_write_up_without_the_commits(mine, project):
     before = project.snapshot()
     project.learn("c")
     assert project.snapshot() == before and len(project.rules) == 1
+
+
+def test_a_method_of_the_projects_own_class_is_no_library_api(mine):
+    own = {"app/scope.js": "class Scope {\n  locateName ( name ) {\n  }\n}\n"}
+    files = ["app/a.js", "app/b.js"]
+    swap = ("scope.locateName(n)", "scope.findName(n)")
+    assert mine("", *swap, files, message="Use findName, not locateName", others=own) == []

@@ -13,13 +13,13 @@ from analyzer.model.vocabulary import Vocabulary
 from analyzer.parse.passages import quote
 from analyzer.parse.prose import (
     capitalised,
+    join_sentences,
     mask,
     sentences,
     short_name,
     split_once,
     whole_sentences,
 )
-from analyzer.parse.statement import join_sentences
 
 _RECOUNTING_ROLES = (*LOG_ROLES, "decisions", "review")
 _LESSON = re.compile(r"\b[Ll]esson\b[^:.\"]{0,40}(?::| is| was)(?: that)? (.+)")

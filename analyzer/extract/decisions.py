@@ -5,8 +5,7 @@ import re
 from analyzer.extract.told import FIELD_CHARS, Told
 from analyzer.model.findings import Decision, Outcome
 from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.prose import mask, sentences, split_once, whole_sentences
-from analyzer.parse.statement import join_sentences
+from analyzer.parse.prose import join_sentences, mask, sentences, split_once, whole_sentences
 
 _BECAUSE = r",? (?:because|since(?! \d| then| the (?:start|last))|so that|weil) "
 _DASH = r" [—–] | --? "
@@ -77,7 +76,7 @@ def _split_reason(
         if halves := split_once(sentence, _BECAUSE) or split_once(sentence, _PURPOSE, 2):
             what = join_sentences(first, *rest[:at], halves[0])
             return _titled(title, what), join_sentences(halves[1], *rest[at + 1 :])
-        if vocabulary.has("reason", sentence):
+        if vocabulary.has("reason", mask(sentence)):
             return _titled(title, join_sentences(first, *rest[:at])), join_sentences(*rest[at:])
     if halves := _bracketed_reason(first, vocabulary):
         return _titled(title, join_sentences(halves[0], *rest)), halves[1]

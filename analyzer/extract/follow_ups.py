@@ -3,8 +3,7 @@
 from analyzer.extract.told import FIELD_CHARS, LOG_ROLES, Told, is_nothing
 from analyzer.model.findings import FollowUp
 from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.prose import sentences, whole_sentences
-from analyzer.parse.statement import join_sentences
+from analyzer.parse.prose import join_sentences, sentences, whole_sentences
 
 
 def follow_up(told: Told, vocabulary: Vocabulary) -> FollowUp | None:

@@ -5,8 +5,7 @@ import re
 from analyzer.extract.told import FIELD_CHARS, LOG_ROLES, Told
 from analyzer.model.findings import Pattern
 from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.prose import capitalised, sentences, short_name, whole_sentences
-from analyzer.parse.statement import join_sentences
+from analyzer.parse.prose import capitalised, join_sentences, sentences, short_name, whole_sentences
 
 _CONDITION = re.compile(r"\b(?:[Ww]hen(?:ever)?|for any|as long as) [^,.;—–()]{8,160}(?=[,.;]|$)")
 

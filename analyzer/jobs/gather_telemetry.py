@@ -96,7 +96,7 @@ class _Reader:
 
     def _named(self, event: Event) -> list[Campaign]:
         # Not the names of Citadel's own events and hooks, which a slug may happen to share.
-        fixed = ("event", "hook", "metric", "action", "project", "tool", "timestamp")
+        fixed = ("schema", "event", "hook", "metric", "action", "project", "tool", "timestamp")
         said = " ".join(str(value) for key, value in event.fields.items() if key not in fixed)
         return [self._by_slug[slug] for slug in names_in(said) & self._by_slug.keys()]
 

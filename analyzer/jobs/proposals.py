@@ -9,7 +9,6 @@ from typing import Any
 
 from analyzer.extract import proposals
 from analyzer.extract.proposals import KINDS, as_finding, as_rule, label, proposal_id
-from analyzer.jobs.remember import remember_locked
 from analyzer.memory.lessons import lessons
 from analyzer.model import limits
 from analyzer.model.errors import LearnError
@@ -92,6 +91,8 @@ class Proposals:
         """Call it under the project's lock."""
         append_rows(self._project.path(PROPOSALS), self._new)
         for draft in self._unquoted:
+            from analyzer.jobs.remember import remember_locked
+
             remember_locked(store, draft)
 
     def _judge(self, slug: str, kind: str, item: Row, found: Findings) -> tuple[str, str]:

@@ -122,3 +122,15 @@ def short_name(text: str) -> str:
             name = name[: cuts[-1]]
             break
     return capitalised(shorten(name, _NAME_CHARS).rstrip(".,:; ")) or text[:_NAME_CHARS]
+
+
+def join_sentences(*pieces: str | None) -> str:
+    joined = ""
+    for piece in filter(None, pieces):
+        if joined and joined[-1] not in ":;":
+            joined, piece = (
+                joined + "." * (joined[-1] not in ".!?…" and joined[-2:] != '."'),
+                capitalised(piece),
+            )
+        joined = f"{joined} {piece}" if joined else piece
+    return joined

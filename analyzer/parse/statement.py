@@ -7,7 +7,7 @@ from analyzer.model.document import Item
 from analyzer.model.vocabulary import Vocabulary
 from analyzer.parse.dates import first_date, without_leading_date
 from analyzer.parse.passages import descendants
-from analyzer.parse.prose import capitalised, mask_code, plain
+from analyzer.parse.prose import join_sentences, mask_code, plain
 
 _LABEL = re.compile(
     r"(?:^|(?<=\n)|(?<=[.;!?)—–\0*-] )|(?=\*\*))[*_]{0,2}"
@@ -32,18 +32,6 @@ class Statement(NamedTuple):
     @property
     def whole(self) -> str:
         return join_sentences(self.title, self.body, *self.fields.values())
-
-
-def join_sentences(*pieces: str | None) -> str:
-    joined = ""
-    for piece in filter(None, pieces):
-        if joined and joined[-1] not in ":;":
-            joined, piece = (
-                joined + "." * (joined[-1] not in ".!?…" and joined[-2:] != '."'),
-                capitalised(piece),
-            )
-        joined = f"{joined} {piece}" if joined else piece
-    return joined
 
 
 def read_statement(item: Item, vocabulary: Vocabulary) -> Statement:

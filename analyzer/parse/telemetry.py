@@ -4,7 +4,6 @@ import json
 from datetime import UTC, datetime
 
 from analyzer.model.sources import Event
-from analyzer.parse.dates import first_date
 
 
 def parse_event(line: str, path: str) -> Event | None:
@@ -23,6 +22,8 @@ def _time(value: object) -> datetime | None:
             return datetime.fromtimestamp(value / 1000 if value > 1e11 else value, UTC)
         time = datetime.fromisoformat(str(value))
     except (ValueError, OverflowError, OSError):
+        from analyzer.parse.dates import first_date
+
         moment = first_date(str(value))
         return moment.first if moment else None
     return time if time.tzinfo else time.replace(tzinfo=UTC)

@@ -13,7 +13,6 @@ from analyzer.parse.encoding import tidy
 from analyzer.quality.catalogue import catalogue_candidates
 from analyzer.quality.contrast import contrast_candidates
 from analyzer.quality.failure_text import FailureText
-from analyzer.quality.mined import mined_candidates
 from analyzer.quality.proof import Tree, prove, twin_of
 from analyzer.quality.sites import Changes
 from analyzer.quality.stated import stated_candidate
@@ -45,8 +44,11 @@ def campaign_rules(
         ),
         *catalogue_candidates(hazards, texts, changes, tree),
         *contrast_candidates(texts, changes, tree),
-        *mined_candidates(changes, tree, sources),
     ]
+    if changes.hunks:
+        from analyzer.quality.mined import mined_candidates
+
+        candidates += mined_candidates(changes, tree, sources)
     credited = (_credited(each, campaign.slug) for each in candidates[: limits.CANDIDATES])
     proven = (prove(each, campaign.slug, tree) for each in credited)
     return [redacted(rule, secrets) for rule in _distinct(proven)]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from analyzer.model.findings import AntiPattern
 from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.statement import join_sentences
+from analyzer.parse.prose import join_sentences
 from analyzer.quality.languages import language_of, named_files
 
 NOT_WEIGHTY = "It is not recorded as repeated or severe."

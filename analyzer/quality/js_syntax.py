@@ -1,6 +1,7 @@
 """A JavaScript regex without flags, parsed as node reads it (ECMAScript, Annex B)."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from analyzer.model import limits
@@ -100,6 +101,7 @@ class Parsed(NamedTuple):
     backreferences: bool
 
 
+@lru_cache(maxsize=1024)
 def parse(pattern: str) -> Parsed:
     if len(pattern) > limits.PATTERN_CHARS:
         raise PatternError(f"it is longer than {limits.PATTERN_CHARS:,} characters")
@@ -131,17 +133,21 @@ class _Parser:
             self.at = match.end()
         return match
 
+    def _quantifier(self) -> re.Match[str] | None:
+        return self._take(_QUANTIFIER) if self.text[self.at : self.at + 1] in "*+?{" else None
+
     def _branches(self) -> list[list[Node]]:
         branches: list[list[Node]] = [[]]
         while self.at < len(self.text) and self.text[self.at] != ")":
-            if self._take(r"\|"):
+            if self.text[self.at] == "|":
+                self.at += 1
                 branches.append([])
             else:
                 branches[-1].append(self._repeated(self._atom()))
         return branches
 
     def _repeated(self, body: Node) -> Node:
-        if not (quantifier := self._take(_QUANTIFIER)):
+        if not (quantifier := self._quantifier()):
             return body
         if isinstance(body, Anchor) or (isinstance(body, Group) and "<" in body.opening):
             raise PatternError(f"`{quantifier[0]}` has nothing to repeat")
@@ -155,7 +161,7 @@ class _Parser:
         return Repeat(body, least, most, bool(quantifier[5]))
 
     def _atom(self) -> Node:
-        if quantifier := self._take(_QUANTIFIER):
+        if quantifier := self._quantifier():
             raise PatternError(f"`{quantifier[0]}` has nothing to repeat")
         char = self.text[self.at]
         self.at += 1

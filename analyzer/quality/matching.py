@@ -6,7 +6,7 @@ parsed, and written out again with every class and anchor spelled in full.
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from analyzer.model import limits
@@ -39,18 +39,27 @@ class Matcher:
             raise PatternError(f"it repeats something over {limits.PATTERN_REPEAT:,} times")
         self.needle = _needle(self._root)
         """Text that every match holds; a file without it need not be searched."""
-        self._compiled: regex.Pattern[str] | None = None
+
+    @cached_property
+    def _compiled(self) -> "regex.Pattern[str]":
+        import regex
+
+        return regex.compile(_write(self._root), regex.ASCII | regex.VERSION0)
 
     def test(self, text: str) -> bool:
-        return next(self.spans(text), None) is not None
+        if self.needle not in text:
+            return False
+        return bool(self._compiled.search(code_units(text), timeout=limits.MATCH_SECONDS))
 
     def hits(self, path: str, text: str) -> Iterator[tuple[Hit, int]]:
         """The first match on each line, and the line on which that match ends."""
         if self.needle not in text:
             return
-        units, lines = code_units(text), text.split("\n")
+        units = code_units(text)
+        found = list(self.spans(units))
+        lines = text.split("\n") if found else []
         line, counted, reported = 1, 0, 0
-        for start, end in self.spans(units):
+        for start, end in found:
             line, counted = line + units.count("\n", counted, start), start
             if line != reported:
                 reported = line
@@ -65,10 +74,6 @@ class Matcher:
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         if self.needle not in text:
             return
-        if self._compiled is None:
-            import regex
-
-            self._compiled = regex.compile(_write(self._root), regex.ASCII | regex.VERSION0)
         found = self._compiled.finditer(code_units(text), timeout=limits.MATCH_SECONDS)
         yield from [match.span() for match in found]
 

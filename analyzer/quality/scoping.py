@@ -15,6 +15,8 @@ _LIMITED_TO = re.compile(
 _DEFINITION = (
     r"\b(?:def|class|func|fn|function|macro_rules!)\s+(?:\([^()]*\) )?{name}\b"
     r"|\bconst {name}\b(?! = require)"
+    # A JavaScript method has no keyword.
+    r"|(?<![^\n])[ \t]*(?:\w+ ){{0,3}}{name} ?(?:\([^()]*\)[^\n;=()]*\{{|: function\b)"
 )
 _MOST_HITS = 200
 
