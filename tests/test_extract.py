@@ -156,7 +156,7 @@ def test_a_mixed_patterns_list_is_sorted_item_by_item(project):
     assert [each["name"] for each in result["antipatterns"]] == [
         "Fixture drift is recurring friction"
     ]
-    assert [each["applicability"] for each in result["patterns"]] == ["when the build broke", None]
+    assert [each["applicability"] for each in result["patterns"]] == ["the build broke", None]
 
 
 @pytest.mark.parametrize(
@@ -329,3 +329,23 @@ def test_a_table_of_failures_gives_its_cause(project):
     body = "## What Broke\n| What | Why | Fix |\n|-|-|-|\n| Login loop | The cookie lacked Secure | Set it |"
     [failure] = found(project, "antipatterns", body)
     assert [failure[k] for k in ("name", "failure_mode", "avoidance")] == ["Login loop", "The cookie lacked Secure", "Set it"]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("afterword", "avoidance"),
+    [
+        (
+            "None needed here, but the guide should name the port.",
+            "The guide should name the port.",
+        ),
+        ("Nothing yet but the guide should name the port.", "The guide should name the port."),
+        ("None needed here.", None),
+    ],
+)
+def test_that_nothing_was_built_is_no_avoidance(project, afterword, avoidance):
+    body = (
+        "## What Broke\n\n### The probe hit a closed port\n\n"
+        f"- **What happened:** The probe failed.\n- **Infrastructure created:** {afterword}\n"
+    )
+    [failure] = found(project, "antipatterns", body)
+    assert failure["avoidance"] == avoidance

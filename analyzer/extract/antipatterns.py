@@ -22,6 +22,7 @@ from analyzer.parse.prose import (
 )
 
 _RECOUNTING_ROLES = (*LOG_ROLES, "decisions", "review")
+_NOTHING_BUT = re.compile(r"^(?:None|Nothing)\b[^.,;]{0,60},? but ")
 _LESSON = re.compile(r"\b[Ll]esson\b[^:.\"]{0,40}(?::| is| was)(?: that)? (.+)")
 _NAME_WORDS = 4
 _SHORT_NOTE = 250
@@ -140,11 +141,11 @@ def _listed(told: Told, vocabulary: Vocabulary) -> _Account:
 def _labelled_cure(fields: dict[str, str], vocabulary: Vocabulary) -> str:
     afterword = fields.get("infrastructure", "")
     lesson = _LESSON.search(afterword)
-    built = "" if is_nothing(afterword, vocabulary) else afterword
+    built = "" if is_nothing(afterword, vocabulary) else _NOTHING_BUT.sub("", afterword)
     fix = fields.get("fix", "")
     return join_sentences(
         "" if is_nothing(fix, vocabulary) else fix,
-        fields.get("lesson") or (capitalised(sentences(lesson[1])[0]) if lesson else built),
+        fields.get("lesson") or capitalised(sentences(lesson[1])[0] if lesson else built),
     )
 
 

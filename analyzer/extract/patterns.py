@@ -7,7 +7,10 @@ from analyzer.model.findings import Pattern
 from analyzer.model.vocabulary import Vocabulary
 from analyzer.parse.prose import capitalised, join_sentences, sentences, short_name, whole_sentences
 
-_CONDITION = re.compile(r"\b(?:[Ww]hen(?:ever)?|for any|as long as) [^,.;—–()]{8,160}(?=[,.;]|$)")
+# "When" is left out of the group, since the field is shown as "Applies when".
+_CONDITION = re.compile(
+    r"\b(?:[Ww]hen(?:ever)? |(?=for any |as long as ))([^,.;—–()]{8,160})(?=[,.;]|$)"
+)
 
 
 def is_complaint(told: Told, vocabulary: Vocabulary) -> bool:
@@ -41,7 +44,7 @@ def pattern(told: Told, vocabulary: Vocabulary) -> Pattern | None:
         evidence=(told.passage.evidence,),
         name=name,
         description=whole_sentences(capitalised(description or title), FIELD_CHARS),
-        applicability=fields.get("applies") or (condition[0] if condition else None),
+        applicability=fields.get("applies") or (condition[1] if condition else None),
     )
 
 
