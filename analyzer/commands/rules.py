@@ -5,7 +5,7 @@ from argparse import Namespace
 from analyzer.commands.output import notify, show, show_json
 from analyzer.jobs.manage_rules import Listed, RuleBook
 from analyzer.model.errors import LearnError
-from analyzer.model.rules import StatedRule
+from analyzer.model.rules import Rule, StatedRule
 from analyzer.quality.matching import escape
 from analyzer.render.rules import rule_text
 from analyzer.system.project import Project
@@ -46,7 +46,7 @@ def _add(book: RuleBook, arguments: Namespace) -> list[Listed]:
     rule = book.add(stated, arguments.name)
     if rule.status == "suggested":
         book.notices.append(f"To merge it all the same: learn rules accept {rule.id}")
-    return [Listed(rule, "merged" if rule.status == "added" else rule.status)]
+    return [_settled(rule)]
 
 
 def _accept(book: RuleBook, arguments: Namespace) -> list[Listed]:
@@ -54,8 +54,12 @@ def _accept(book: RuleBook, arguments: Namespace) -> list[Listed]:
     if not (arguments.rules or states):
         raise LearnError("Name a rule or a campaign, or pass --pending. See `learn rules list`.")
     rules = book.accept(arguments.rules, states)
-    return [Listed(rule, "merged" if rule.status == "added" else rule.status) for rule in rules]
+    return [_settled(rule) for rule in rules]
 
 
 def _remove(book: RuleBook, arguments: Namespace) -> list[Listed]:
     return [Listed(rule, "removed") for rule in book.remove(arguments.rules)]
+
+
+def _settled(rule: Rule) -> Listed:
+    return Listed(rule, "merged" if rule.status == "added" else rule.status)

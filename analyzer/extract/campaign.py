@@ -48,7 +48,7 @@ def _blamed(failure: AntiPattern) -> list[str]:
 def campaign_findings(
     campaign: Campaign, reverts: Sequence[Revert], events: Sequence[Event], vocabulary: Vocabulary
 ) -> Findings:
-    told = sum((source.findings for source in campaign.sources), Findings())
+    told = campaign.told
     phases = campaign.main.phases
     shown = [*derived.reverted_commits(reverts), *derived.telemetry_failures(events)]
     failures = campaign_failures(campaign, shown)

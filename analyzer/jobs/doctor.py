@@ -1,7 +1,6 @@
 """Examine every rule in harness.json, and repair those that have one clear meaning."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from difflib import unified_diff
 from typing import NamedTuple
 
@@ -34,7 +33,7 @@ def examine(project: Project, harness: Harness) -> list[Diagnosis]:
 
 def repair(project: Project, names: Sequence[str], citadel: str | None, *, dry_run: bool) -> Repair:
     """The named rules, or else each one whose repair would not start nagging."""
-    with nullcontext() if dry_run else project.lock():
+    with project.lock(dry_run=dry_run):
         if not dry_run:
             recover(project)
         harness = Harness(project)

@@ -1,6 +1,5 @@
 """Hand the store to another tool, or to the file that an agent reads at every start."""
 
-from contextlib import nullcontext
 from pathlib import Path
 
 from analyzer.formats import foreign
@@ -61,7 +60,7 @@ def export_block(store: Store, target: str, wanted: Filter) -> tuple[list[Learni
     # The file is committed, so private captures stay out of it.
     layers = tuple(layer for layer in wanted.layers if layer != "private")
     wanted = wanted._replace(statuses=("active",), layers=layers, this_project_only=True)
-    with nullcontext() if store.dry_run else project.lock():
+    with project.lock(dry_run=store.dry_run):
         saved = project.read(path)
         sibling = project.path(path).with_name(_SIBLINGS.get(Path(path).name, Path(path).name))
         if saved is None and sibling.exists():

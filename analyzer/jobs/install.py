@@ -7,7 +7,7 @@ import shlex
 import shutil
 import sys
 import sysconfig
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -41,7 +41,7 @@ class Installer:
     def install(self, agent: str, name: str, *, auto_rules: bool, capture: bool) -> None:
         if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,63}", name):
             raise LearnError(f"'{name}' cannot name a skill. Use lower-case letters, digits and -.")
-        with nullcontext() if self._dry_run else self._project.lock():
+        with self._project.lock(dry_run=self._dry_run):
             path = f"{SKILLS[agent]}/{name}/SKILL.md"
             writes = {path: self._skill(path, agent, name)}
             if agent == "claude":
@@ -57,7 +57,7 @@ class Installer:
         self._warn(agent, name)
 
     def uninstall(self, agent: str | None, name: str | None) -> None:
-        with nullcontext() if self._dry_run else self._project.lock():
+        with self._project.lock(dry_run=self._dry_run):
             saved = self._settings() if agent != "codex" else None
             kept = [path for each in SKILLS for path in self._our_skills(each)]
             for path in list(kept):

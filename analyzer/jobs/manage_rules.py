@@ -1,7 +1,7 @@
 """List, add, accept and remove rules at a person's word."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from analyzer.quality import gate
 from analyzer.quality.candidates import redacted
 from analyzer.quality.js_syntax import PatternError
 from analyzer.quality.matching import matcher
-from analyzer.quality.merge import MANUAL, was_removed
+from analyzer.quality.merge import MANUAL, is_entry_of, was_removed
 from analyzer.quality.proof import prove, tree_hits
 from analyzer.quality.repair import as_read
 from analyzer.quality.sites import Changes
@@ -48,7 +48,9 @@ class RuleBook:
         records = list(ledger.records.values())
         listed = []
         for entry in harness.rules:
-            ours = next((r for r in records if r.state == "merged" and _is(entry, r.rule)), None)
+            ours = next(
+                (r for r in records if r.state == "merged" and is_entry_of(entry, r.rule)), None
+            )
             records = [record for record in records if record is not ours]
             listed.append(Listed(_as_written(entry, ours.rule if ours else None), "merged"))
         for record in records:
@@ -109,7 +111,7 @@ class RuleBook:
         return self._merge(rules, insist=True).rules if rules else []
 
     def remove(self, wanted: Sequence[str]) -> list[Rule]:
-        with self._lock():
+        with self._project.lock(dry_run=self._dry_run):
             if not self._dry_run:
                 recover(self._project)
             known, harness = self.known(), Harness(self._project)
@@ -125,11 +127,8 @@ class RuleBook:
                 Ledger(self._project).note((rule, "removed") for rule in rules if rule.pattern)
         return rules
 
-    def _lock(self) -> AbstractContextManager[None]:
-        return nullcontext() if self._dry_run else self._project.lock()
-
     def _merge(self, rules: list[Rule], *, insist: bool) -> Merged:
-        with self._lock():
+        with self._project.lock(dry_run=self._dry_run):
             merged = merge_rules(
                 self._project, rules, citadel=self._citadel, dry_run=self._dry_run, insist=insist
             )
@@ -148,10 +147,6 @@ class RuleBook:
                 history = History([commit for commit in recent if commit.hash in touching][-5:])
                 return read_changes(git, history)
         return Changes([])
-
-
-def _is(entry: HarnessRule, rule: Rule) -> bool:
-    return entry.name == rule.name or entry.pattern == rule.pattern
 
 
 def _as_written(entry: HarnessRule, ours: Rule | None) -> Rule:

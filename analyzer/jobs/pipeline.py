@@ -1,7 +1,7 @@
 """The main job: resolve, gather, analyze, apply."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -70,7 +70,7 @@ def run(project: Project, options: Options, progress: Progress = lambda items, _
         slug = campaign.slug
         done.results.append(analysis.of(campaign, histories[slug], telemetry[slug]))
 
-    with nullcontext() if options.dry_run else project.lock():
+    with project.lock(dry_run=options.dry_run):
         for folder in () if options.dry_run else (KNOWLEDGE, ".claude"):
             with suppress(LearnError):
                 sweep(project.path(folder))

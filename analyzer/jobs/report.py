@@ -82,7 +82,7 @@ class _Reader:
             key = slug_key(campaign.slug)
             episode = episode_of(campaign, label)._replace(date=campaign.date or extracted.get(key))
             self.episodes[label, key] = episode
-            told = sum((source.findings for source in campaign.sources), Findings())
+            told = campaign.told
             open_work = (*told.follow_ups, *deferred_phases(campaign.main.phases))
             self._take(
                 Findings(told.patterns, campaign_failures(campaign), told.decisions, open_work),

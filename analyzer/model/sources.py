@@ -70,6 +70,11 @@ class Campaign:
     postmortems: tuple[Source, ...]
 
     @property
+    def told(self) -> Findings:
+        """What its sources state, before incidents are merged or anything is derived."""
+        return sum((source.findings for source in self.sources), Findings())
+
+    @property
     def sources(self) -> tuple[Source, ...]:
         """Postmortems first: they tell an incident best."""
         return (*self.postmortems, self.file) if self.file else self.postmortems

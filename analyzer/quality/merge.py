@@ -18,8 +18,12 @@ def was_removed(record: Record, harness: Sequence[HarnessRule] | None) -> bool:
     """By `rules remove`, or by hand. A harness.json that is gone altogether removes nothing."""
     if record.state != "merged" or harness is None:
         return record.state == "removed"
-    rule = record.rule
-    return not any(rule.name == other.name or rule.pattern == other.pattern for other in harness)
+    return not any(is_entry_of(entry, record.rule) for entry in harness)
+
+
+def is_entry_of(entry: HarnessRule, rule: Rule) -> bool:
+    """A person may have edited its name or its pattern."""
+    return entry.name == rule.name or entry.pattern == rule.pattern
 
 
 class Merge:

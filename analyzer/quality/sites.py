@@ -8,6 +8,7 @@ from analyzer.model.evidence import Evidence
 from analyzer.model.rules import Example
 from analyzer.model.sources import Hunk
 from analyzer.parse.prose import collapse, shorten
+from analyzer.parse.terms import likeness
 from analyzer.quality.matching import matcher
 
 _COMMENT = re.compile(r"\s*(?:#(?![\[\w!])|//|/\*|\* )")
@@ -66,11 +67,10 @@ class Changes:
 
 
 def _closest(line: str, others: list[str]) -> str | None:
-    words = set(re.findall(r"\w+", line))
+    words = frozenset(re.findall(r"\w+", line))
 
     def shared(other: str) -> float:
-        theirs = set(re.findall(r"\w+", other))
-        return len(words & theirs) / (len(words | theirs) or 1)
+        return likeness(words, frozenset(re.findall(r"\w+", other)))
 
     best = max(others, key=shared, default=None)
     return best if best and shared(best) >= 0.25 else None

@@ -70,11 +70,8 @@ class Git:
 
     @cached_property
     def has_commits(self) -> bool:
-        return self.resolves("HEAD")
-
-    def resolves(self, ref: str) -> bool:
         try:
-            self._run("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}")
+            self._run("rev-parse", "--verify", "--quiet", "--end-of-options", "HEAD^{commit}")
         except GitError:
             return False
         return True

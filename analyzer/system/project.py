@@ -3,7 +3,7 @@
 import os
 import re
 import zlib
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
 
@@ -100,8 +100,9 @@ class Project:
             )
         return sorted(found)
 
-    def lock(self) -> AbstractContextManager[None]:
-        return lock(self.key, self.patience)
+    def lock(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
+        """A dry run writes nothing, so it waits for nobody."""
+        return nullcontext() if dry_run else lock(self.key, self.patience)
 
     @cached_property
     def work_trees(self) -> list[Path]:

@@ -54,7 +54,7 @@ class Store:
     @contextmanager
     def changing(self) -> Iterator[None]:
         """Look and write as one step, so that nobody adds the same in between."""
-        with nullcontext() if self.dry_run else self.project.lock():
+        with self.project.lock(dry_run=self.dry_run):
             self.index.close()
             self.time = datetime.now(UTC)
             yield

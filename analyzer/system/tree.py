@@ -29,12 +29,12 @@ class WorkTree:
             listed = git.listed("--cached", *["--others"] * self._untracked) if git else []
         except GitError:
             listed = []
-        return [path for path in listed or self.walk("") if not is_ours(path)]
+        return [path for path in listed or self._walk() if not is_ours(path)]
 
-    def walk(self, folder: str) -> list[str]:
+    def _walk(self) -> list[str]:
         found: list[str] = []
         root = self._project.root
-        for parent, folders, names in os.walk(root / folder):
+        for parent, folders, names in os.walk(root):
             if "pyvenv.cfg" in names:
                 folders.clear()
                 continue
