@@ -155,3 +155,9 @@ def test_a_path_wins_over_a_namesake(project):
     project.campaign("c", "## Decisions\n- Use spaces.", folder="completed/")
     assert project.result(named, "--dry-run")["decisions"][0]["decision"] == "Use tabs."
     assert "campaigns/c.md was not read" in project.learn("--all").err
+
+
+def test_a_batch_shows_progress_only_on_a_terminal(demo, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    assert "Reading" in demo.on_terminal("--all", "--dry-run", answers=[]).err
+    assert "Reading" not in demo.learn("--all", "--dry-run").err
