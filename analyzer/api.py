@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterable
 
+from analyzer.base.errors import LearnError
+from analyzer.base.evidence import Evidence
+from analyzer.base.project import Project
 from analyzer.jobs import recall
 from analyzer.jobs.remember import Captured, remember
-from analyzer.model.errors import LearnError
-from analyzer.model.evidence import Evidence
 from analyzer.model.learning import Filter, Learning, parse_category, parse_confidence, parse_kind
-from analyzer.system.project import Project
 from analyzer.system.store import Store
 
 __all__ = ["Captured", "LearnError", "Learning", "capture", "search"]

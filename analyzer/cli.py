@@ -22,8 +22,8 @@ def main(argv: list[str] | None = None) -> int:
     gc.set_threshold(100_000)
     from importlib import import_module
 
+    from analyzer.base.errors import LearnError
     from analyzer.commands.arguments import parse_arguments
-    from analyzer.model.errors import LearnError
 
     try:
         arguments = parse_arguments(words)

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from analyzer.base import data as builtin
 from analyzer.cli import main
-from analyzer.system import builtin
 
 ROOT = Path(__file__).parent.parent
 USER_HOME = str(Path.home())

@@ -7,7 +7,7 @@ import sys
 import frontmatter
 import pytest
 
-from analyzer.system.project import Project
+from analyzer.base.project import Project
 
 SETTINGS = ".claude/settings.local.json"
 SKILL = ".claude/skills/learn/SKILL.md"

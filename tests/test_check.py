@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from analyzer.model import limits
+from analyzer.base import limits
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from analyzer.model import limits
+from analyzer.base import limits
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -11,7 +11,7 @@ import sys
 
 import pytest
 
-from analyzer.model import limits
+from analyzer.base import limits
 
 resource = pytest.importorskip("resource")
 

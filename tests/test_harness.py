@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analyzer.parse import json_splice
+from analyzer.base import json_splice
 from analyzer.system.citadel import digest
 
 HARNESS = ".claude/harness.json"

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from analyzer.render.text import cell, inline
+from analyzer.text.escaping import cell, inline
 
 PATTERNS = ".planning/knowledge/reminder-emails-patterns.md"
 FAILURES = ".planning/knowledge/reminder-emails-antipatterns.md"

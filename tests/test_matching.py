@@ -2,9 +2,9 @@ import random
 
 import pytest
 
+from analyzer.jsregex.globs import glob_to_regex
+from analyzer.jsregex.matching import matcher
 from analyzer.quality import gate
-from analyzer.quality.globs import glob_to_regex
-from analyzer.quality.matching import matcher
 
 SEARCH = """cases => cases.map(([pattern, texts]) => {
   try { const regex = RegExp(pattern); return texts.map(text => text.search(regex)); }

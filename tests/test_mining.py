@@ -154,7 +154,7 @@ def test_a_work_tree_a_shallow_clone_and_a_missing_object(mine, project, sandbox
 
 
 def test_a_huge_diff_ends_in_a_notice(mine, project, monkeypatch):
-    monkeypatch.setattr("analyzer.model.limits.DIFF_BYTES", 100)
+    monkeypatch.setattr("analyzer.base.limits.DIFF_BYTES", 100)
     assert mine("import os", "os.rename(a, b)", "os.replace(a, b)") == []
     assert "too large" in project.learn("c").err
 

@@ -8,21 +8,21 @@ from pathlib import PurePosixPath
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from analyzer.base import data as builtin
+from analyzer.base.diff import parse_diff
+from analyzer.base.encoding import decode, tidy
+from analyzer.base.errors import LearnError
 from analyzer.extract.campaign import campaign_findings
 from analyzer.extract.proposals import locate
 from analyzer.extract.reading import read_source
 from analyzer.formats import foreign
 from analyzer.formats.detect import EXPORTABLE, detect
-from analyzer.model.errors import LearnError
+from analyzer.jsregex.globs import glob_to_regex
+from analyzer.jsregex.matching import matcher
 from analyzer.model.sources import Campaign
-from analyzer.parse.diff import parse_diff
-from analyzer.parse.encoding import decode, tidy
 from analyzer.parse.telemetry import parse_event
 from analyzer.quality import gate
-from analyzer.quality.globs import glob_to_regex
-from analyzer.quality.matching import matcher
 from analyzer.quality.repair import repair_pattern
-from analyzer.system import builtin
 
 HEADINGS = ["What Broke", "Decision Log", "Patterns", "Phases", "Numbers", "Review Queue", "Rules", "Feature Ledger",
             "What Safety Systems Caught", "Circuit Breakers", "Deferred", "Status", "Claimed Scope", "Phase 1: x"]  # fmt: skip

@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from analyzer.api import capture
+from analyzer.base.errors import LearnError
 from analyzer.commands.output import ask, can_ask, notify
 from analyzer.commands.store_io import present
-from analyzer.model.errors import LearnError
 from analyzer.model.learning import BANDS, CATEGORIES, KINDS
 from analyzer.render.learnings import entry
 

@@ -3,11 +3,11 @@
 import sys
 from argparse import Namespace
 
+from analyzer.base.errors import LearnError
 from analyzer.commands.output import notify, read_stdin
 from analyzer.commands.store_io import open_store, present
 from analyzer.jobs.capture import capture_summary
-from analyzer.model.errors import LearnError
-from analyzer.render.text import plural
+from analyzer.text.escaping import plural
 
 
 def run(arguments: Namespace) -> int:

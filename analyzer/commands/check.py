@@ -3,11 +3,11 @@
 import json
 from argparse import Namespace
 
+from analyzer.base.project import Project
 from analyzer.commands.output import notify, show, show_json
 from analyzer.jobs.check import check
 from analyzer.render import violations
-from analyzer.render.text import plural
-from analyzer.system.project import Project
+from analyzer.text.escaping import plural
 
 
 def run(arguments: Namespace) -> int:

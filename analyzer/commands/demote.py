@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
+from analyzer.base.project import Project
 from analyzer.commands.store_io import present
 from analyzer.jobs.curate import demote
 from analyzer.render.learnings import entry
-from analyzer.system.project import Project
 from analyzer.system.store import project_named
 
 

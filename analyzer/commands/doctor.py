@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 
+from analyzer.base.errors import LearnError
+from analyzer.base.project import Project
 from analyzer.commands.output import notify, show, show_json
 from analyzer.jobs.doctor import Repair, examine, repair, switched_off
-from analyzer.model.errors import LearnError
 from analyzer.render.rules import diagnosis_json, diagnosis_text
-from analyzer.render.text import plural
 from analyzer.system import hook_log
 from analyzer.system.harness import Harness
-from analyzer.system.project import Project
+from analyzer.text.escaping import plural
 
 
 def run(arguments: Namespace) -> int:

@@ -9,7 +9,7 @@ from analyzer.commands.store_io import chosen_filter, open_store, present
 from analyzer.jobs.export_learnings import export_as, export_block, write_export
 from analyzer.model.learning import Learning
 from analyzer.render.learnings import empty, table
-from analyzer.render.text import plural
+from analyzer.text.escaping import plural
 
 
 def run(arguments: Namespace) -> int:

@@ -68,8 +68,8 @@ def _handle(name: object, event: dict[str, object], root: str, auto_rules: bool)
     elif name not in ("SessionStart", "SubagentStop"):
         return ""
 
+    from analyzer.base.project import Project
     from analyzer.jobs import events
-    from analyzer.system.project import Project
 
     project = Project.find(root)
     project.patience = _LOCK_SECONDS

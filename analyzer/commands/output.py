@@ -51,6 +51,6 @@ def ask(question: str, choices: Sequence[str] = (), default: str = "") -> str:
 
 
 def read_stdin() -> str:
-    from analyzer.parse.encoding import decode
+    from analyzer.base.encoding import decode
 
     return decode(sys.stdin.buffer.read(), "stdin").text

@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
+from analyzer.base.errors import LearnError
 from analyzer.commands.output import ask, can_ask, notify
 from analyzer.commands.store_io import open_store, present
 from analyzer.jobs.curate import promotable, promote
-from analyzer.model.errors import LearnError
 from analyzer.render.learnings import entry
 
 

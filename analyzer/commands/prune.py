@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
+from analyzer.base.errors import LearnError
 from analyzer.commands.output import ask, can_ask, notify, show, show_json
 from analyzer.commands.store_io import open_store
 from analyzer.jobs import curate
 from analyzer.memory.pruning import Doubt
-from analyzer.model.errors import LearnError
 from analyzer.render.learnings import entry
 from analyzer.system.store import Store
 

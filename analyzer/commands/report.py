@@ -5,15 +5,15 @@ from argparse import Namespace
 from pathlib import Path
 from urllib.parse import quote
 
+from analyzer.base import limits
+from analyzer.base.errors import LearnError
+from analyzer.base.files import read_bytes, write_bytes
+from analyzer.base.project import Project
+from analyzer.base.templates import Templates
 from analyzer.commands.output import notify, show, show_json
 from analyzer.jobs.report import report
-from analyzer.model import limits
-from analyzer.model.errors import LearnError
 from analyzer.model.report import Report, Sighting
 from analyzer.render.report import FILTERS, report_json, report_text, template_values
-from analyzer.system.files import read_bytes, write_bytes
-from analyzer.system.project import Project
-from analyzer.system.templates import Templates
 
 _SIGNATURE = b"<!-- Written by `learn report`. -->\n"
 

@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 
+from analyzer.base.errors import LearnError
+from analyzer.base.project import Project
 from analyzer.commands.output import notify, show, show_json
 from analyzer.jobs.manage_rules import Listed, RuleBook
-from analyzer.model.errors import LearnError
+from analyzer.jsregex.matching import escape
 from analyzer.model.rules import Rule, StatedRule
-from analyzer.quality.matching import escape
 from analyzer.render.rules import rule_text
-from analyzer.system.project import Project
 
 
 def run(arguments: Namespace) -> int:

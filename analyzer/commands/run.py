@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from analyzer.base.data import CONFIG
+from analyzer.base.encoding import decode
+from analyzer.base.errors import LearnError
+from analyzer.base.files import read_bytes
+from analyzer.base.project import Project
 from analyzer.commands.output import notify, progress, read_stdin, show, show_json
 from analyzer.jobs import pipeline
 from analyzer.jobs.proposals import parse_proposal
 from analyzer.jobs.resolve import NONE_COMPLETED
-from analyzer.model.errors import LearnError
 from analyzer.model.result import Result
-from analyzer.parse.encoding import decode
 from analyzer.render.summary import result_json, summary
-from analyzer.system.builtin import CONFIG
-from analyzer.system.files import read_bytes
-from analyzer.system.project import Project
 
 
 def run(arguments: Namespace) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from analyzer.base.project import Project
 from analyzer.commands.output import notify, show, show_json
 from analyzer.model.learning import (
     CURRENT,
@@ -15,7 +16,6 @@ from analyzer.model.learning import (
     parse_confidence,
     parse_kind,
 )
-from analyzer.system.project import Project
 from analyzer.system.store import Store, project_named
 
 

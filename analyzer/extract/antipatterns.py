@@ -5,13 +5,12 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
+from analyzer.base.evidence import Evidence
 from analyzer.extract.patterns import is_complaint
 from analyzer.extract.told import FIELD_CHARS, LOG_ROLES, Told, is_nothing
-from analyzer.model.evidence import Evidence
 from analyzer.model.findings import AntiPattern
-from analyzer.model.vocabulary import Vocabulary
 from analyzer.parse.passages import quote
-from analyzer.parse.prose import (
+from analyzer.text.prose import (
     capitalised,
     join_sentences,
     mask,
@@ -20,6 +19,7 @@ from analyzer.parse.prose import (
     split_once,
     whole_sentences,
 )
+from analyzer.text.vocabulary import Vocabulary
 
 _RECOUNTING_ROLES = (*LOG_ROLES, "decisions", "review")
 _NOTHING_BUT = re.compile(r"^(?:None|Nothing)\b[^.,;]{0,60},? but ")

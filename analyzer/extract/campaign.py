@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from analyzer.base.evidence import fingerprint
 from analyzer.extract import derived
 from analyzer.extract.incidents import merge_incidents, with_evidence
-from analyzer.model.evidence import fingerprint
 from analyzer.model.findings import AntiPattern, Decision, Finding, Findings
 from analyzer.model.sources import Campaign, Event, Phase, Revert
-from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.prose import sentences
-from analyzer.parse.terms import overlap, terms
+from analyzer.text.prose import sentences
+from analyzer.text.terms import overlap, terms
+from analyzer.text.vocabulary import Vocabulary
 
 _SETBACK = re.compile("rework|redo|revert|fail")
 _PHASE = re.compile(r"\bphase (\d+[a-z]?)\b")

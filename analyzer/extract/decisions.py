@@ -4,8 +4,8 @@ import re
 
 from analyzer.extract.told import FIELD_CHARS, Told
 from analyzer.model.findings import Decision, Outcome
-from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.prose import join_sentences, mask, sentences, split_once, whole_sentences
+from analyzer.text.prose import join_sentences, mask, sentences, split_once, whole_sentences
+from analyzer.text.vocabulary import Vocabulary
 
 _BECAUSE = r",? (?:because|since(?! \d| then| the (?:start|last))|so that|weil) "
 _DASH = r" [—–] | --? "

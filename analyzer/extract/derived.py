@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from analyzer.model.evidence import Evidence, fingerprint
+from analyzer.base.evidence import Evidence, fingerprint
 from analyzer.model.findings import AntiPattern, Decision, FollowUp, Outcome, Pattern
 from analyzer.model.sources import Event, Phase, Revert, Source
-from analyzer.parse.prose import collapse, short_name, shorten
+from analyzer.text.prose import collapse, short_name, shorten
 
 OUTCOMES: dict[str | None, Outcome] = {
     "completed": "completed",

@@ -2,8 +2,8 @@
 
 from analyzer.extract.told import FIELD_CHARS, LOG_ROLES, Told, is_nothing
 from analyzer.model.findings import FollowUp
-from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.prose import join_sentences, sentences, whole_sentences
+from analyzer.text.prose import join_sentences, sentences, whole_sentences
+from analyzer.text.vocabulary import Vocabulary
 
 
 def follow_up(told: Told, vocabulary: Vocabulary) -> FollowUp | None:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from analyzer.model.evidence import Evidence
+from analyzer.base.evidence import Evidence
 from analyzer.model.findings import AntiPattern
-from analyzer.parse.terms import Terms, overlap, terms
+from analyzer.text.terms import Terms, overlap, terms
 
 _NEIGHBOURS = 30
 _MOST_EVIDENCE = 20

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
+from analyzer.base.secrets import Secrets
 from analyzer.extract.reading import read_source
-from analyzer.model.secrets import Secrets
 from analyzer.model.sources import Source
-from analyzer.model.vocabulary import Vocabulary
+from analyzer.text.vocabulary import Vocabulary
 
 _SUFFIX = re.compile(r"-(anti-?)?patterns$", re.IGNORECASE)
 _OUR_LINKS = re.compile(r" \(\[[^\]\n]{1,300}, line \d+\]\(\S+\)(?:, proposed)?\)")

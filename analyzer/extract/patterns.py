@@ -4,8 +4,8 @@ import re
 
 from analyzer.extract.told import FIELD_CHARS, LOG_ROLES, Told
 from analyzer.model.findings import Pattern
-from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.prose import capitalised, join_sentences, sentences, short_name, whole_sentences
+from analyzer.text.prose import capitalised, join_sentences, sentences, short_name, whole_sentences
+from analyzer.text.vocabulary import Vocabulary
 
 # "When" is left out of the group, since the field is shown as "Applies when".
 _CONDITION = re.compile(

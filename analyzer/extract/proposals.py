@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from analyzer.model.evidence import Evidence, fingerprint
+from analyzer.base.evidence import Evidence, fingerprint
 from analyzer.model.findings import AntiPattern, Decision, Finding, FollowUp, Pattern
 from analyzer.model.rules import StatedRule
-from analyzer.parse.prose import collapse
-from analyzer.parse.terms import likeness, overlap, terms
+from analyzer.text.prose import collapse
+from analyzer.text.terms import likeness, overlap, terms
 
 # Each kind's class, its id's letter, and the fields that an agent may give. The first names it.
 KINDS: dict[str, tuple[type[Finding], str, tuple[str, ...]]] = {

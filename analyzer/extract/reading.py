@@ -4,6 +4,8 @@ import re
 import unicodedata
 from pathlib import PurePosixPath
 
+from analyzer.base.encoding import tidy
+from analyzer.base.secrets import Secrets
 from analyzer.extract.antipatterns import antipattern, sighting
 from analyzer.extract.decisions import decision
 from analyzer.extract.follow_ups import follow_up
@@ -11,14 +13,12 @@ from analyzer.extract.patterns import pattern
 from analyzer.extract.stated_rules import stated_rules
 from analyzer.extract.told import tell
 from analyzer.model.findings import Findings
-from analyzer.model.secrets import Secrets
 from analyzer.model.sources import Source
-from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.encoding import tidy
 from analyzer.parse.header import Header
 from analyzer.parse.markdown import parse_markdown
 from analyzer.parse.passages import Outline
 from analyzer.parse.phases import read_phases
+from analyzer.text.vocabulary import Vocabulary
 
 
 def read_source(

@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Iterator
 
+from analyzer.base.evidence import Evidence
 from analyzer.extract.told import Told
-from analyzer.model.evidence import Evidence
 from analyzer.model.rules import StatedRule
-from analyzer.model.vocabulary import Vocabulary
 from analyzer.parse.passages import Outline, descendants, quote
-from analyzer.parse.prose import CODE_SPAN, code_spans, collapse, short_name
+from analyzer.text.prose import CODE_SPAN, code_spans, collapse, short_name
+from analyzer.text.vocabulary import Vocabulary
 
 _MENTION = re.compile(r"regex|file ?pattern", re.IGNORECASE)
 _IN_PROSE = re.compile(

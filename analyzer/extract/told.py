@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer.model.evidence import Evidence, fingerprint
-from analyzer.model.vocabulary import Vocabulary
+from analyzer.base.evidence import Evidence, fingerprint
 from analyzer.parse.passages import Outline, Passage, quote
 from analyzer.parse.statement import Statement, read_statement
+from analyzer.text.vocabulary import Vocabulary
 
 FIELD_CHARS = 700
 # Sections in which a finding is only ever told in passing.

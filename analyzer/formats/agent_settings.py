@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from analyzer.parse import json_splice
+from analyzer.base import json_splice
 
 PROGRAM_VARIABLE = "LEARN_BIN"
 _OURS = re.compile(r"""[/\\]learn(?:\.exe)?["']? hook(?: --auto-rules)?$""")

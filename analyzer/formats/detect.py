@@ -3,9 +3,9 @@
 import json
 from typing import Any, NamedTuple
 
+from analyzer.base.errors import LearnError, NewerFormatError
 from analyzer.formats import ba_kit, bullpen, gstack, money_learn, skill_md, wiki_staging
 from analyzer.formats.foreign import Format, Row, json_lines
-from analyzer.model.errors import LearnError, NewerFormatError
 from analyzer.model.learning import Learning
 
 EXPORTABLE = {m.FORMAT.name: m.FORMAT for m in (ba_kit, bullpen, money_learn, skill_md, gstack)}

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from analyzer.model.evidence import Evidence
+from analyzer.base.evidence import Evidence
 from analyzer.model.learning import BANDS, KIND_ALIASES, KINDS, Learning, stamp, text_id
-from analyzer.parse.dates import first_date
+from analyzer.text.dates import first_date
 
 Row = dict[str, Any]
 OURS = "learn"

@@ -3,7 +3,7 @@
 from analyzer.formats import foreign
 from analyzer.formats.foreign import Format, Row
 from analyzer.model.learning import Learning
-from analyzer.parse.prose import join_sentences
+from analyzer.text.prose import join_sentences
 
 
 def _read(row: Row) -> Learning:

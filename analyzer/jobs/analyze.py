@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from analyzer.base import data as builtin
+from analyzer.base.git import Git
+from analyzer.base.worktree import WorkTree
 from analyzer.extract.campaign import campaign_findings
 from analyzer.jobs.gather_history import History, read_changes
 from analyzer.jobs.gather_telemetry import Telemetry
@@ -14,9 +17,6 @@ from analyzer.model.result import Result
 from analyzer.model.rules import Rule
 from analyzer.model.sources import Campaign
 from analyzer.quality.candidates import campaign_rules
-from analyzer.system import builtin
-from analyzer.system.git import Git
-from analyzer.system.tree import WorkTree
 
 
 class Analysis:

@@ -1,10 +1,10 @@
 """Keep the few durable learnings of a finished task."""
 
+from analyzer.base import data as builtin
+from analyzer.base.encoding import tidy
 from analyzer.jobs.remember import remember_locked
 from analyzer.memory.distil import MOST_CAPTURED, distil
 from analyzer.model.learning import Learning
-from analyzer.parse.encoding import tidy
-from analyzer.system import builtin
 from analyzer.system.store import Store
 
 

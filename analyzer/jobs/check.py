@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from analyzer.model.errors import LearnError
+from analyzer.base.diff import parse_diff
+from analyzer.base.errors import LearnError
+from analyzer.base.git import Git, GitError
+from analyzer.base.project import Project
+from analyzer.base.worktree import WorkTree, is_ours
 from analyzer.model.rules import Violation
-from analyzer.parse.diff import parse_diff
 from analyzer.quality.enforce import Enforcer
-from analyzer.system.git import Git, GitError
 from analyzer.system.harness import Harness
-from analyzer.system.project import Project
-from analyzer.system.tree import WorkTree, is_ours
 
 # Each file to check, and which of its lines; None is all of them.
 Targets = dict[str, Container[int] | None]
@@ -46,7 +46,7 @@ def check(project: Project, paths: Sequence[str], since: str | None) -> Checked:
 def _redacted(violations: list[Violation]) -> list[Violation]:
     if not violations:
         return []
-    from analyzer.system.builtin import secrets
+    from analyzer.base.data import secrets
 
     redact = secrets().redact
     return sorted(Violation(hit._replace(text=redact(hit.text)), rule) for hit, rule in violations)

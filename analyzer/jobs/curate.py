@@ -1,12 +1,12 @@
 """Prune the store, and move learnings between a project and the portfolio."""
 
+from analyzer.base.errors import LearnError
+from analyzer.base.project import Project
 from analyzer.jobs.remember import remember
 from analyzer.memory.kinship import topic
 from analyzer.memory.pruning import Doubt, doubts
-from analyzer.model.errors import LearnError
 from analyzer.model.learning import USER_STATED, Filter, Learning
 from analyzer.system.indexing import text_hash
-from analyzer.system.project import Project
 from analyzer.system.store import PORTFOLIO, Store, known_projects
 
 _ANY_PORTFOLIO = PORTFOLIO._replace(statuses=("active", "deprecated"))

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from difflib import unified_diff
 from typing import NamedTuple
 
-from analyzer.model.errors import LearnError
+from analyzer.base import data as builtin
+from analyzer.base.errors import LearnError
+from analyzer.base.project import HARNESS, Project
+from analyzer.base.worktree import WorkTree
 from analyzer.quality.doctor import Diagnosis, diagnose
-from analyzer.system import builtin
 from analyzer.system.citadel import RECONCILE
 from analyzer.system.harness import Harness, recover
-from analyzer.system.project import HARNESS, Project
-from analyzer.system.tree import WorkTree
 
 
 class Repair(NamedTuple):

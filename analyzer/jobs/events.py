@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from analyzer.system.project import Project
+from analyzer.base.project import Project
 
 Event = dict[str, Any]
 _SHOWN_VIOLATIONS = 10
@@ -24,10 +24,10 @@ def postmortem_written(project: Project, path: str, *, auto_rules: bool) -> str:
 
 
 def source_written(project: Project, path: str, written: dict[str, Any]) -> str:
+    from analyzer.base.worktree import is_ours
     from analyzer.model.rules import Violation
     from analyzer.quality.enforce import Enforcer
     from analyzer.system.harness import Harness
-    from analyzer.system.tree import is_ours
 
     enforcer = Enforcer(Harness(project).rules)
     rules = [] if is_ours(path) else enforcer.covering(path)
@@ -40,7 +40,7 @@ def source_written(project: Project, path: str, written: dict[str, Any]) -> str:
         found += enforcer.violations(rules, path, text, lines)
     if not found:
         return ""
-    from analyzer.system.builtin import secrets
+    from analyzer.base.data import secrets
     from analyzer.system.ledger import Ledger
 
     learned = {record.rule.name: record.rule for record in Ledger(project).records.values()}
@@ -87,7 +87,7 @@ def subagent_stopped(project: Project, event: Event) -> str:
 
 
 def _last_message(transcript: str | None) -> str:
-    from analyzer.system.telemetry import lines_backwards
+    from analyzer.base.tail import lines_backwards
 
     if not transcript:
         return ""

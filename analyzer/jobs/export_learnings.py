@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
+from analyzer.base.encoding import Saved
+from analyzer.base.errors import LearnError
+from analyzer.base.files import read_bytes, write_bytes
+from analyzer.base.worktree import is_ours
 from analyzer.formats import foreign
 from analyzer.formats.detect import EXPORTABLE
 from analyzer.jobs.import_learnings import ORIGINALS
-from analyzer.model.errors import LearnError
 from analyzer.model.learning import STATUSES, Filter, Learning
-from analyzer.parse.encoding import Saved
 from analyzer.render.instructions import instructions_block, with_block
-from analyzer.system.files import read_bytes, write_bytes
 from analyzer.system.store import Store
-from analyzer.system.tree import is_ours
 
 _SIBLINGS = {"CLAUDE.md": "AGENTS.md", "AGENTS.md": "CLAUDE.md"}
 

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Container, Sequence
 
+from analyzer.base import data as builtin
 from analyzer.memory.admission import screened
 from analyzer.memory.kinship import topic
 from analyzer.memory.lessons import CAMPAIGN, CONTENT, confirmed, lesson_id, lessons
 from analyzer.model.learning import Learning, same_text
 from analyzer.model.result import Result
-from analyzer.system import builtin
 from analyzer.system.indexing import text_hash
 from analyzer.system.store import ANY_STATUS, Store
 

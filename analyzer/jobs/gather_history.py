@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
+from analyzer.base import data as builtin
+from analyzer.base import limits
+from analyzer.base.diff import parse_diff
+from analyzer.base.encoding import tidy
+from analyzer.base.errors import LearnError
+from analyzer.base.git import Git, GitError
 from analyzer.extract.attribution import attribute_commits, find_reverts
 from analyzer.jobs.survey import Survey
-from analyzer.model import limits
-from analyzer.model.errors import LearnError
 from analyzer.model.sources import Campaign, Commit, Hunk, Revert
-from analyzer.parse.diff import parse_diff
-from analyzer.parse.encoding import tidy
 from analyzer.quality.gate import CHECKED_TYPES
 from analyzer.quality.sites import Changes
-from analyzer.system import builtin
-from analyzer.system.git import Git, GitError
 
 _COMMITS_A_CALL = 50
 

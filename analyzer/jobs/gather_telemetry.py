@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 
+from analyzer.base import data as builtin
+from analyzer.base.encoding import tidy
+from analyzer.base.errors import LearnError
+from analyzer.base.tail import lines_backwards
 from analyzer.extract.attribution import names_in, sole_owner
 from analyzer.extract.derived import setback
 from analyzer.jobs.survey import Survey
-from analyzer.model.errors import LearnError
 from analyzer.model.sources import Campaign, Event
-from analyzer.parse.encoding import tidy
 from analyzer.parse.telemetry import parse_event
-from analyzer.system import builtin
-from analyzer.system.telemetry import lines_backwards
 
 AUDIT = ".planning/telemetry/audit.jsonl"
 AUDIT_LINES = 200

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from analyzer.base import data as builtin
+from analyzer.base import limits
+from analyzer.base.encoding import decode
+from analyzer.base.errors import LearnError
+from analyzer.base.files import read_bytes
+from analyzer.base.project import KNOWLEDGE
 from analyzer.extract.knowledge import is_knowledge, read_knowledge
 from analyzer.formats import foreign
 from analyzer.formats.detect import NATIVE, Rows, detect
 from analyzer.jobs.remember import prepared
+from analyzer.knowledge.blocks import read_record
 from analyzer.memory.lessons import lessons
-from analyzer.model import limits
-from analyzer.model.errors import LearnError
 from analyzer.model.learning import CURRENT, Filter, Learning, stamp
-from analyzer.parse.encoding import decode
-from analyzer.render.page import read_record
-from analyzer.system import builtin
-from analyzer.system.files import read_bytes
-from analyzer.system.project import KNOWLEDGE
 from analyzer.system.store import Store
 
 ORIGINALS = "imported-paths"

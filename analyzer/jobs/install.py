@@ -11,14 +11,14 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from analyzer.base.encoding import Saved
+from analyzer.base.errors import LearnError
+from analyzer.base.evidence import fingerprint
+from analyzer.base.files import write_bytes
+from analyzer.base.git import Git
+from analyzer.base.project import Project
+from analyzer.base.templates import Templates
 from analyzer.formats import agent_settings
-from analyzer.model.errors import LearnError
-from analyzer.model.evidence import fingerprint
-from analyzer.parse.encoding import Saved
-from analyzer.system.files import write_bytes
-from analyzer.system.git import Git
-from analyzer.system.project import Project
-from analyzer.system.templates import Templates
 
 SETTINGS = ".claude/settings.local.json"
 SKILLS = {"claude": ".claude/skills", "codex": ".agents/skills"}

@@ -6,13 +6,13 @@ from datetime import date
 from itertools import count
 from urllib.parse import unquote
 
+from analyzer.base.encoding import Saved
+from analyzer.base.project import KNOWLEDGE, Project
+from analyzer.base.templates import Templates
+from analyzer.knowledge.blocks import Block, read_record
+from analyzer.knowledge.revise import first_draft, revise
 from analyzer.model.result import Result
-from analyzer.parse.encoding import Saved
 from analyzer.render.knowledge import FILTERS, MERGED, template_values
-from analyzer.render.page import Block, read_record
-from analyzer.render.revise import first_draft, revise
-from analyzer.system.project import KNOWLEDGE, Project
-from analyzer.system.templates import Templates
 
 _FIRST_LINK = re.compile(r"(?<!\\)\]\([^()]*?([^/()?#]+)(?:\?plain=1)?#L\d+\)")
 _KNOWLEDGE_BYTES = 20_000_000

@@ -6,26 +6,26 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from analyzer.base import data as builtin
+from analyzer.base.errors import LearnError
+from analyzer.base.git import Git, GitError
+from analyzer.base.project import Project
+from analyzer.base.worktree import WorkTree
 from analyzer.jobs.gather_history import History, read_changes
 from analyzer.jobs.merge_rules import Merged, merge_rules
-from analyzer.model.errors import LearnError
+from analyzer.jsregex.matching import matcher
+from analyzer.jsregex.samples import witness
+from analyzer.jsregex.syntax import PatternError
 from analyzer.model.rules import Example, HarnessRule, Rule, StatedRule
 from analyzer.quality import gate
 from analyzer.quality.candidates import redacted
-from analyzer.quality.js_syntax import PatternError
-from analyzer.quality.matching import matcher
 from analyzer.quality.merge import MANUAL, is_entry_of, was_removed
 from analyzer.quality.proof import prove, tree_hits
 from analyzer.quality.repair import as_read
 from analyzer.quality.sites import Changes
 from analyzer.quality.stated import example_path, stated_candidate
-from analyzer.quality.witness import witness
-from analyzer.system import builtin
-from analyzer.system.git import Git, GitError
 from analyzer.system.harness import Harness, recover
 from analyzer.system.ledger import Ledger
-from analyzer.system.project import Project
-from analyzer.system.tree import WorkTree
 
 _SEARCHED_COMMITS = 1000
 

@@ -3,12 +3,12 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
-from analyzer.model.errors import LearnError
+from analyzer.base.errors import LearnError
+from analyzer.base.project import Project
 from analyzer.model.rules import Rule, State
 from analyzer.quality.merge import Merge, was_removed
 from analyzer.system.harness import Harness, HeldBackError, recover
 from analyzer.system.ledger import Ledger
-from analyzer.system.project import Project
 
 
 @dataclass

@@ -5,6 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from analyzer.base.errors import LearnError
+from analyzer.base.files import sweep
+from analyzer.base.git import Git
+from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.jobs.analyze import Analysis
 from analyzer.jobs.feed_store import feed_store
 from analyzer.jobs.gather_history import gather_history
@@ -14,11 +18,7 @@ from analyzer.jobs.merge_rules import merge_rules
 from analyzer.jobs.proposals import Proposals
 from analyzer.jobs.resolve import resolve
 from analyzer.jobs.survey import Survey
-from analyzer.model.errors import LearnError
 from analyzer.model.result import Result
-from analyzer.system.files import sweep
-from analyzer.system.git import Git
-from analyzer.system.project import KNOWLEDGE, Project
 from analyzer.system.store import Store
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]

@@ -7,26 +7,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from analyzer.base import data as builtin
+from analyzer.base import limits
+from analyzer.base.encoding import tidy
+from analyzer.base.errors import LearnError
+from analyzer.base.evidence import Evidence
+from analyzer.base.files import read_bytes
+from analyzer.base.git import Git
+from analyzer.base.jsonl import append_rows, parse_rows
+from analyzer.base.project import KNOWLEDGE, Project
+from analyzer.base.tail import lines_backwards
+from analyzer.base.worktree import WorkTree, is_ours
 from analyzer.extract import proposals
 from analyzer.extract.proposals import KINDS, as_finding, as_rule, label, proposal_id
 from analyzer.memory.lessons import lessons
-from analyzer.model import limits
-from analyzer.model.errors import LearnError
-from analyzer.model.evidence import Evidence
 from analyzer.model.findings import Findings
 from analyzer.model.learning import Learning
 from analyzer.model.result import Verdict
 from analyzer.model.rules import StatedRule
-from analyzer.parse.encoding import tidy
-from analyzer.parse.prose import collapse
-from analyzer.system import builtin
-from analyzer.system.files import read_bytes
-from analyzer.system.git import Git
-from analyzer.system.jsonl import append_rows, parse_rows
-from analyzer.system.project import KNOWLEDGE, Project
 from analyzer.system.store import Store
-from analyzer.system.telemetry import lines_backwards
-from analyzer.system.tree import WorkTree, is_ours
+from analyzer.text.prose import collapse
 
 PROPOSALS = f"{KNOWLEDGE}/proposals.jsonl"
 Row = dict[str, Any]

@@ -27,8 +27,8 @@ def search(
 
 
 def load(store: Store, task: str, skills: Sequence[str], wanted: Filter) -> list[Learning]:
+    from analyzer.base.data import hazards
     from analyzer.memory.ranking import MOST_LOADED, built_in, select
-    from analyzer.system.builtin import hazards
 
     layers = ("project", "private", "portfolio", "skill")
     wanted = wanted._replace(layers=layers, statuses=("active",), this_project_only=True)

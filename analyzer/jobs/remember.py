@@ -2,12 +2,12 @@
 
 from typing import Any, NamedTuple
 
+from analyzer.base import data as builtin
+from analyzer.base.errors import LearnError
+from analyzer.base.project import Project
 from analyzer.memory.admission import admit
 from analyzer.memory.kinship import kinship
-from analyzer.model.errors import LearnError
 from analyzer.model.learning import CURRENT, USER_STATED, Filter, Learning, text_id
-from analyzer.system import builtin
-from analyzer.system.project import Project
 from analyzer.system.store import Store
 
 HELD = (

@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from analyzer.base import data as builtin
+from analyzer.base.errors import LearnError
+from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.extract.campaign import campaign_failures
 from analyzer.extract.derived import deferred_phases
 from analyzer.extract.knowledge import read_knowledge
@@ -11,23 +14,20 @@ from analyzer.extract.linking import slug_key
 from analyzer.jobs.doctor import examine
 from analyzer.jobs.manage_rules import RuleBook
 from analyzer.jobs.survey import Survey
+from analyzer.jsregex.matching import matcher
+from analyzer.jsregex.syntax import PatternError
+from analyzer.knowledge.blocks import read_record
 from analyzer.memory.conflicts import conflicts
 from analyzer.memory.repeats import episode_of, in_order, repeats, sighting
-from analyzer.model.errors import LearnError
 from analyzer.model.findings import Findings
 from analyzer.model.learning import Learning
 from analyzer.model.report import Episode, Gap, Guard, Repeat, Report, RuleHealth, Sighting
 from analyzer.model.rules import HarnessRule
 from analyzer.model.sources import Source
-from analyzer.parse.prose import code_spans, sentences
-from analyzer.quality.js_syntax import PatternError
-from analyzer.quality.matching import matcher
 from analyzer.quality.repair import as_read
-from analyzer.render.page import read_record
-from analyzer.system import builtin
 from analyzer.system.harness import Harness
 from analyzer.system.ledger import Ledger
-from analyzer.system.project import KNOWLEDGE, Project
+from analyzer.text.prose import code_spans, sentences
 
 
 def report(projects: Sequence[Project]) -> tuple[Report, dict[str, Project]]:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
+from analyzer.base.errors import LearnError
+from analyzer.base.git import Git, GitError
 from analyzer.extract.linking import slug_key
 from analyzer.jobs.survey import Survey
-from analyzer.model.errors import LearnError
 from analyzer.model.sources import Campaign
-from analyzer.system.git import Git, GitError
 
 NONE_COMPLETED = "No completed campaigns found. Run /learn after a campaign completes."
 _NEVER = datetime.min.replace(tzinfo=UTC)

@@ -4,13 +4,14 @@ import os
 from functools import cached_property, partial
 from pathlib import Path
 
+from analyzer.base import cache
+from analyzer.base import data as builtin
+from analyzer.base.errors import LearnError
+from analyzer.base.files import signature
+from analyzer.base.project import Project
 from analyzer.extract.linking import link
-from analyzer.model.errors import LearnError
 from analyzer.model.sources import Campaign, Source
-from analyzer.model.vocabulary import Vocabulary
-from analyzer.system import builtin, cache
-from analyzer.system.files import signature
-from analyzer.system.project import Project
+from analyzer.text.vocabulary import Vocabulary
 
 CAMPAIGNS = ".planning/campaigns"
 POSTMORTEMS = ".planning/postmortems"

@@ -4,9 +4,9 @@ import json
 import re
 import unicodedata
 
-from analyzer.model.errors import LearnError
+from analyzer.base.errors import LearnError
+from analyzer.base.secrets import Secrets
 from analyzer.model.learning import USER_STATED, Learning
-from analyzer.model.secrets import Secrets
 
 SNIPPET_CHARS = 500
 TEXT_CHARS = 4000

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from analyzer.memory.kinship import kinship
 from analyzer.model.learning import Learning
-from analyzer.parse.search_text import search_terms
+from analyzer.text.search_text import search_terms
 
 _NEIGHBOURS = 6
 

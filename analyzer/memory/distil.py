@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from analyzer.model.learning import Learning, text_id
-from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.prose import capitalised, plain, sentences
-from analyzer.parse.terms import terms
 from analyzer.quality.languages import named_files
+from analyzer.text.prose import capitalised, plain, sentences
+from analyzer.text.terms import terms
+from analyzer.text.vocabulary import Vocabulary
 
 SHORTEST_SUMMARY = 200
 MOST_CAPTURED = 3

@@ -4,8 +4,8 @@ import re
 from typing import Literal
 
 from analyzer.model.learning import Learning
-from analyzer.parse.search_text import search_terms
-from analyzer.parse.terms import likeness, stem
+from analyzer.text.search_text import search_terms
+from analyzer.text.terms import likeness, stem
 
 _NEGATIVE = re.compile(
     r"^(?:no|stop|disable|reject)\b|\b(?:never|avoid|cannot|no longer|is dead|worse)\b"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from analyzer.model.findings import AntiPattern, Decision, Finding, Findings, Pattern
 from analyzer.model.learning import Learning
-from analyzer.parse.prose import join_sentences, sentences, shorten
+from analyzer.text.prose import join_sentences, sentences, shorten
 
 CAMPAIGN = "campaign"
 """The source of a learning that `learn run` wrote."""

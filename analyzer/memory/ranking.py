@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 
+from analyzer.jsregex.matching import matcher
 from analyzer.memory.kinship import topic
 from analyzer.model.learning import Learning, stamp
 from analyzer.model.rules import Hazard
-from analyzer.parse.search_text import FILLER, search_terms
-from analyzer.quality.matching import matcher
+from analyzer.text.search_text import FILLER, search_terms
 
 CONSIDERED = 20
 MOST_LOADED = 15

@@ -10,8 +10,8 @@ from analyzer.memory.resemblance import SAME, Resemblance, profile
 from analyzer.model.findings import AntiPattern, Pattern
 from analyzer.model.report import Episode, Repeat, Sighting
 from analyzer.model.sources import Campaign
-from analyzer.parse.prose import join_sentences, whole_sentences
-from analyzer.parse.terms import overlap, terms
+from analyzer.text.prose import join_sentences, whole_sentences
+from analyzer.text.terms import overlap, terms
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 _RECURS = re.compile(r"(?i)\b(?:recurr\w+|again|second (?:time|campaign))\b")

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from analyzer.model.report import Sighting
-from analyzer.parse.terms import stems, terms
+from analyzer.text.terms import stems, terms
 
 Profile = dict[str, float]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from analyzer.model.evidence import Evidence
+from analyzer.base.evidence import Evidence
 
 Origin = Literal["extracted", "derived", "proposed"]
 Outcome = Literal["completed", "rework", "reverted", "deferred"]

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from analyzer.model.errors import LearnError
-from analyzer.model.evidence import Evidence, fingerprint
+from analyzer.base.errors import LearnError
+from analyzer.base.evidence import Evidence, fingerprint
 
 KINDS = ("pattern", "antipattern", "decision", "preference", "ambiguity", "stakeholder", "snippet")
 KIND_ALIASES = {"pitfall": "antipattern", "failure": "antipattern", "anti-pattern": "antipattern"}

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from analyzer.model.evidence import Evidence
+from analyzer.base.evidence import Evidence
 
 
 class Episode(NamedTuple):

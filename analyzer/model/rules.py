@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from analyzer.model.evidence import Evidence, fingerprint
+from analyzer.base.evidence import Evidence, fingerprint
 
 Confidence = Literal["high", "medium", "low"]
 Status = Literal["added", "duplicate", "pending", "suggested", "rejected"]

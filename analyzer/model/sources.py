@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from analyzer.model.evidence import Evidence
+from analyzer.base.evidence import Evidence
 from analyzer.model.findings import Findings
 from analyzer.model.rules import StatedRule
 

@@ -2,8 +2,8 @@
 
 import re
 
-from analyzer.model.errors import LearnError
-from analyzer.parse.yaml_text import load_yaml
+from analyzer.base.errors import LearnError
+from analyzer.base.yaml_text import load_yaml
 
 _KEY_VALUE = re.compile(r"^([\w -]+):[ \t]*(.*)$", re.MULTILINE)
 

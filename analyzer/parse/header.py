@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 
 from analyzer.model.document import Document
 from analyzer.model.sources import Period
-from analyzer.model.vocabulary import Vocabulary, plain_label
-from analyzer.parse.dates import ambiguous_date, find_dates, first_date, without_leading_date
 from analyzer.parse.passages import Outline
-from analyzer.parse.prose import code_spans, plain
+from analyzer.text.dates import ambiguous_date, find_dates, first_date, without_leading_date
+from analyzer.text.prose import code_spans, plain
+from analyzer.text.vocabulary import Vocabulary, plain_label
 
 _HASH = r"(?<![\w/:.#-])(?=[0-9a-f]*\d)[0-9a-f]{7,40}(?![\w/-])"
 _COMMITS = re.compile(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from analyzer.model import limits
+from analyzer.base import limits
+from analyzer.base.errors import LearnError
 from analyzer.model.document import Document, Item, Section
-from analyzer.model.errors import LearnError
 from analyzer.parse.front_matter import split_front_matter
 
 if TYPE_CHECKING:

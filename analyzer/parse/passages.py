@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from analyzer.base.evidence import Evidence
 from analyzer.model.document import Document, Item, Section
-from analyzer.model.evidence import Evidence
-from analyzer.model.vocabulary import Vocabulary, plain_label
-from analyzer.parse.dates import without_leading_date
-from analyzer.parse.prose import collapse, plain, sentences, shorten
+from analyzer.text.dates import without_leading_date
+from analyzer.text.prose import collapse, plain, sentences, shorten
+from analyzer.text.vocabulary import Vocabulary, plain_label
 
 # In these sections every item is a finding, and a subheading opens one entry.
 LISTING_ROLES = frozenset(

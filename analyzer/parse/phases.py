@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from analyzer.model.document import Section
 from analyzer.model.sources import Phase, PhaseState
-from analyzer.model.vocabulary import Vocabulary, plain_label
 from analyzer.parse.passages import PHASE_HEADING, Outline, Passage, quote
-from analyzer.parse.prose import plain
+from analyzer.text.prose import plain
+from analyzer.text.vocabulary import Vocabulary, plain_label
 
 _NUMBER = re.compile(r"(?:phase |p)?(\d+(?:\.\d+)?[a-z]?)", re.IGNORECASE)
 _NAME_COLUMNS = ("name", "title", "phase", "description", "goal", "summary", "task", "scope")

@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from analyzer.model.document import Item
-from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.dates import first_date, without_leading_date
 from analyzer.parse.passages import descendants
-from analyzer.parse.prose import join_sentences, mask_code, plain
+from analyzer.text.dates import first_date, without_leading_date
+from analyzer.text.prose import join_sentences, mask_code, plain
+from analyzer.text.vocabulary import Vocabulary
 
 _LABEL = re.compile(
     r"(?:^|(?<=\n)|(?<=[.;!?)—–\0*-] )|(?=\*\*))[*_]{0,2}"

@@ -22,7 +22,7 @@ def _time(value: object) -> datetime | None:
             return datetime.fromtimestamp(value / 1000 if value > 1e11 else value, UTC)
         time = datetime.fromisoformat(str(value))
     except (ValueError, OverflowError, OSError):
-        from analyzer.parse.dates import first_date
+        from analyzer.text.dates import first_date
 
         moment = first_date(str(value))
         return moment.first if moment else None

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from analyzer.model import limits
+from analyzer.base import limits
+from analyzer.base.encoding import tidy
+from analyzer.base.secrets import Secrets
 from analyzer.model.findings import AntiPattern
 from analyzer.model.rules import Candidate, Hazard, Rule, StatedRule
-from analyzer.model.secrets import Secrets
 from analyzer.model.sources import Campaign
-from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.encoding import tidy
 from analyzer.quality.catalogue import catalogue_candidates
 from analyzer.quality.contrast import contrast_candidates
 from analyzer.quality.failure_text import FailureText
 from analyzer.quality.proof import Tree, prove, twin_of
 from analyzer.quality.sites import Changes
 from analyzer.quality.stated import stated_candidate
+from analyzer.text.vocabulary import Vocabulary
 
 _CONFIDENCE = ("high", "medium", "low")
 _STATUS = ("pending", "suggested", "rejected")

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from analyzer.jsregex.matching import matcher
 from analyzer.model.rules import Candidate, Confidence, Example, Hazard
-from analyzer.parse.prose import code_spans, sentences
 from analyzer.quality.failure_text import NOT_WEIGHTY, FailureText
 from analyzer.quality.languages import is_test, language_of, sample_path, scope
-from analyzer.quality.matching import matcher
 from analyzer.quality.proof import Tree
 from analyzer.quality.sites import Changes, commit_evidence
+from analyzer.text.prose import code_spans, sentences
 
 _CLEARED = re.compile(
     r"(?i)\b(?:suspected|ruled out|unrelated|innocent|not (?:the cause|at fault|to blame))"

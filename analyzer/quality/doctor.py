@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from analyzer.jsregex.backtracking import backtracking
+from analyzer.jsregex.globs import is_glob
+from analyzer.jsregex.matching import matcher
+from analyzer.jsregex.syntax import parse
 from analyzer.model.rules import HarnessRule, Hit
 from analyzer.quality import gate
-from analyzer.quality.backtracking import backtracking
-from analyzer.quality.globs import is_glob
-from analyzer.quality.js_syntax import parse
-from analyzer.quality.matching import matcher
 from analyzer.quality.proof import Tree, tree_hits
 from analyzer.quality.repair import as_meant, as_read
 

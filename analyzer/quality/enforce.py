@@ -3,10 +3,10 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 
+from analyzer.jsregex.globs import is_glob
+from analyzer.jsregex.matching import matcher
 from analyzer.model.rules import HarnessRule, Violation
 from analyzer.quality import gate
-from analyzer.quality.globs import is_glob
-from analyzer.quality.matching import matcher
 from analyzer.quality.repair import as_read
 
 _ALLOW = re.compile(r"learn(?:-|: ?)allow:? +([^\s,]+(?:, *[^\s,]+)*)")

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from analyzer.model.findings import AntiPattern
-from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.prose import join_sentences
 from analyzer.quality.languages import language_of, named_files
+from analyzer.text.prose import join_sentences
+from analyzer.text.vocabulary import Vocabulary
 
 NOT_WEIGHTY = "It is not recorded as repeated or severe."
 

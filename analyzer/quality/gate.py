@@ -3,10 +3,10 @@
 import re
 from pathlib import PurePosixPath
 
+from analyzer.jsregex.backtracking import backtracking
+from analyzer.jsregex.matching import matcher
+from analyzer.jsregex.syntax import PatternError, parse
 from analyzer.model.rules import HarnessRule
-from analyzer.quality.backtracking import backtracking
-from analyzer.quality.js_syntax import PatternError, parse
-from analyzer.quality.matching import matcher
 
 CHECKED_TYPES = (".ts", ".tsx", ".js", ".jsx", ".py", ".go", ".rs", ".css", ".scss")
 

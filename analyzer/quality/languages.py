@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from analyzer.quality.matching import escape
+from analyzer.jsregex.matching import escape
 
 EXTENSIONS = {
     "python": ("py",),

@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from analyzer.model.evidence import Evidence
+from analyzer.base.evidence import Evidence
 from analyzer.model.rules import Candidate
-from analyzer.parse.prose import collapse, shorten
 from analyzer.quality.languages import scope
 from analyzer.quality.proof import Tree, tree_hits
 from analyzer.quality.replacements import (
@@ -22,6 +21,7 @@ from analyzer.quality.replacements import (
 from analyzer.quality.scoping import ban_scope, stated_folder
 from analyzer.quality.shapes import Shape, are_siblings
 from analyzer.quality.sites import Changes, commit_evidence
+from analyzer.text.prose import collapse, shorten
 
 _APPROVING = re.compile(
     r"(?i)^[^.;]*\b(?:fine|ok|okay|allowed|acceptable|stays|remains|elsewhere)\b"

@@ -5,10 +5,10 @@ from dataclasses import fields, replace
 from itertools import islice
 from typing import Protocol
 
+from analyzer.jsregex.matching import matcher
 from analyzer.model.rules import Candidate, HarnessRule, Hit, Rule, Status
 from analyzer.quality import gate
 from analyzer.quality.languages import is_test, language_of
-from analyzer.quality.matching import matcher
 from analyzer.quality.repair import as_meant, with_line_anchors
 
 _LISTED_HITS = 50

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
 
+from analyzer.jsregex.globs import glob_to_regex, is_glob
+from analyzer.jsregex.syntax import PatternError, code_units, parse
 from analyzer.model.rules import HarnessRule
 from analyzer.quality import gate
-from analyzer.quality.globs import glob_to_regex, is_glob
-from analyzer.quality.js_syntax import PatternError, code_units, parse
 
 _LINE_ANCHORS = {"^": r"(?<![^\n])", "$": r"(?![^\r\n])"}
 _PIECE = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?(?::|<?[=!]|<\w+>))?|.", re.DOTALL)

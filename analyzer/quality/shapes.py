@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from analyzer.quality.matching import escape
+from analyzer.jsregex.matching import escape
 
 LITERAL = r"\d+(?:\.\d+)?|[Tt]rue|[Ff]alse|None|nil|null|undefined"
 _API = re.compile(

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from analyzer.model.evidence import Evidence
+from analyzer.base.evidence import Evidence
+from analyzer.jsregex.matching import matcher
 from analyzer.model.rules import Example
 from analyzer.model.sources import Hunk
-from analyzer.parse.prose import collapse, shorten
-from analyzer.parse.terms import likeness
-from analyzer.quality.matching import matcher
+from analyzer.text.prose import collapse, shorten
+from analyzer.text.terms import likeness
 
 _COMMENT = re.compile(r"\s*(?:#(?![\[\w!])|//|/\*|\* )")
 _LONGEST_LINE = 400

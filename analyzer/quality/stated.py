@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from analyzer.model.evidence import Evidence
+from analyzer.base.evidence import Evidence
+from analyzer.jsregex.globs import as_file_pattern
+from analyzer.jsregex.matching import matcher
+from analyzer.jsregex.samples import is_literal, sample_file, witness
+from analyzer.jsregex.syntax import PatternError
 from analyzer.model.rules import Candidate, Example, StatedRule
-from analyzer.parse.prose import code_spans
 from analyzer.quality import gate
-from analyzer.quality.globs import as_file_pattern
-from analyzer.quality.js_syntax import PatternError
 from analyzer.quality.languages import language_of, scope
-from analyzer.quality.matching import matcher
 from analyzer.quality.repair import repair_pattern
 from analyzer.quality.sites import Changes, commit_evidence
-from analyzer.quality.witness import is_literal, sample_file, witness
+from analyzer.text.prose import code_spans
 
 
 def stated_candidate(

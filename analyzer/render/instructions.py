@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from analyzer.model.errors import LearnError
+from analyzer.base.errors import LearnError
 from analyzer.model.learning import Learning
 from analyzer.render.learnings import by_kind
-from analyzer.render.text import inline
+from analyzer.text.escaping import inline
 
 START, END = "<!-- learn:start -->", "<!-- learn:end -->"
 # An agent pays for this file at every start.

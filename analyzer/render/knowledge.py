@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from analyzer.model.evidence import Evidence
+from analyzer.base.evidence import Evidence
+from analyzer.knowledge.blocks import mark
 from analyzer.model.findings import Finding
 from analyzer.model.result import Result
 from analyzer.model.rules import Rule
-from analyzer.parse.prose import plain, shorten
-from analyzer.render.page import mark
-from analyzer.render.text import cell, code, href, inline
+from analyzer.text.escaping import cell, code, href, inline
+from analyzer.text.prose import plain, shorten
 
 INFERRED = "inferred from phase descriptions"
 MERGED = "In harness.json"

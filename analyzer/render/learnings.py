@@ -40,7 +40,7 @@ def listing(learnings: Sequence[Learning], total: int, project: str) -> str:
 
 
 def table(learnings: Sequence[Learning]) -> str:
-    from analyzer.render.text import cell, inline
+    from analyzer.text.escaping import cell, inline
 
     rows: list[tuple[str, ...]] = [
         ("ID", "Captured", "Kind", "Confidence", "Category", "Learning"),

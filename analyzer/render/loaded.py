@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from analyzer.model.learning import Learning
-from analyzer.parse.prose import collapse, shorten
+from analyzer.text.prose import collapse, shorten
 
 # Claude Code takes at most 10,000 characters from a hook.
 LOADED_CHARS = 9500

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from analyzer.model.report import Repeat, Report, Sighting
-from analyzer.parse.prose import CODE_SPAN, plain, shorten
-from analyzer.render.text import cell, inline, plural
+from analyzer.text.escaping import cell, inline, plural
+from analyzer.text.prose import CODE_SPAN, plain, shorten
 
 _SHOWN = 10
 _CHART_ROWS = 12

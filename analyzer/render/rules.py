@@ -5,7 +5,7 @@ from typing import Any
 
 from analyzer.model.rules import Hit, Rule
 from analyzer.quality.doctor import Diagnosis
-from analyzer.render.text import plural
+from analyzer.text.escaping import plural
 
 _SHOWN_HITS = 5
 

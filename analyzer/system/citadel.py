@@ -6,9 +6,9 @@ import subprocess
 from pathlib import Path
 from typing import Any, Literal
 
-from analyzer.model.errors import LearnError
-from analyzer.system.programs import find_program
-from analyzer.system.project import Project
+from analyzer.base.errors import LearnError
+from analyzer.base.programs import find_program
+from analyzer.base.project import Project
 
 RECEIPT = ".citadel/effective-config.json"
 RECONCILE = "citadel config reconcile --apply"

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from analyzer.model.errors import LearnError
-from analyzer.model.evidence import fingerprint
-from analyzer.system import cache
+from analyzer.base import cache
+from analyzer.base.errors import LearnError
+from analyzer.base.evidence import fingerprint
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 _BATCH = 32

@@ -4,13 +4,14 @@ import json
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from analyzer.model.errors import LearnError
+from analyzer.base import data as builtin
+from analyzer.base import json_splice
+from analyzer.base.encoding import Saved
+from analyzer.base.errors import LearnError
+from analyzer.base.files import read_bytes, write_bytes
+from analyzer.base.project import HARNESS, Project
 from analyzer.model.rules import HarnessRule
-from analyzer.parse import json_splice
-from analyzer.parse.encoding import Saved
-from analyzer.system import builtin, citadel
-from analyzer.system.files import read_bytes, write_bytes
-from analyzer.system.project import HARNESS, Project
+from analyzer.system import citadel
 
 CUSTOM = ("qualityRules", "custom")
 KEYS = ("name", "pattern", "filePattern", "message")

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from analyzer.system.home import home
+from analyzer.base.home import home
 
 _KEPT_BYTES = 100_000
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from analyzer.base.home import home
 from analyzer.model.learning import Filter, Learning
-from analyzer.parse.search_text import search_terms
-from analyzer.system.home import home
 from analyzer.system.indexing import StoreFile, catch_up, storable
+from analyzer.text.search_text import search_terms
 
 _COLUMN_WEIGHTS = "3, 1, 2, 0.5"
 # Confidence moves a score by up to a half; among equals, the newer comes first.

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from analyzer.model import limits
-from analyzer.model.errors import LearnError
+from analyzer.base import limits
+from analyzer.base.errors import LearnError
+from analyzer.base.files import read_bytes, signature
+from analyzer.base.home import release
 from analyzer.model.learning import Learning, same_text
-from analyzer.parse.search_text import index_text
-from analyzer.system.files import read_bytes, signature
-from analyzer.system.home import release
+from analyzer.text.search_text import index_text
 
 _SCHEMA = """
 CREATE TABLE files (path TEXT PRIMARY KEY, signature TEXT, size INT, crc INT, lines INT, bad TEXT);
@@ -110,9 +110,9 @@ def _grew(file: StoreFile, data: bytes, held: _Progress) -> bool:
 
 
 def _parse(file: StoreFile, data: bytes, first: int, bad: list[str]) -> Iterator[Learning]:
+    from analyzer.base.encoding import decode
+    from analyzer.base.jsonl import parse_rows
     from analyzer.formats import skill_md
-    from analyzer.parse.encoding import decode
-    from analyzer.system.jsonl import parse_rows
 
     if file.layer != "skill":
         yield from parse_rows(

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any, get_args
 
-from analyzer.model import limits
+from analyzer.base import limits
+from analyzer.base.files import read_bytes
+from analyzer.base.jsonl import append_rows, parse_rows
+from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.model.rules import Record, Rule, State
-from analyzer.system.files import read_bytes
-from analyzer.system.jsonl import append_rows, parse_rows
-from analyzer.system.project import KNOWLEDGE, Project
 
 LEDGER = f"{KNOWLEDGE}/rules.jsonl"
 

@@ -8,14 +8,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from analyzer.model.errors import LearnError
+from analyzer.base.errors import LearnError
+from analyzer.base.files import write_bytes
+from analyzer.base.home import home, lock
+from analyzer.base.jsonl import append_rows
+from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.model.learning import STATUSES, Filter, Learning, same_text, stamp
-from analyzer.system.files import write_bytes
-from analyzer.system.home import home, lock
 from analyzer.system.index import Index
 from analyzer.system.indexing import StoreFile, text_hash
-from analyzer.system.jsonl import append_rows
-from analyzer.system.project import KNOWLEDGE, Project
 
 STORE = f"{KNOWLEDGE}/learnings.jsonl"
 ANY_STATUS = Filter(statuses=STATUSES)

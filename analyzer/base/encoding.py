@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from analyzer.model.errors import LearnError
+from analyzer.base.errors import LearnError
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),

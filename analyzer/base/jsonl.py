@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from analyzer.model.errors import LearnError, NewerFormatError
-from analyzer.parse.encoding import sniff
-from analyzer.system.files import append_bytes
+from analyzer.base.encoding import sniff
+from analyzer.base.errors import LearnError, NewerFormatError
+from analyzer.base.files import append_bytes
 
 FORMAT_VERSION = 1
 T = TypeVar("T")

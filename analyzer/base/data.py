@@ -4,13 +4,13 @@ import json
 from functools import cache
 from typing import Any
 
-from analyzer.model.errors import LearnError
+from analyzer.base.cache import cached
+from analyzer.base.errors import LearnError
+from analyzer.base.project import Project
+from analyzer.base.secrets import Secrets, Shape
+from analyzer.base.yaml_text import load_yaml
 from analyzer.model.rules import Hazard
-from analyzer.model.secrets import Secrets, Shape
-from analyzer.model.vocabulary import Vocabulary
-from analyzer.parse.yaml_text import load_yaml
-from analyzer.system.cache import cached
-from analyzer.system.project import Project
+from analyzer.text.vocabulary import Vocabulary
 
 CONFIG = ".planning/learn.yaml"
 

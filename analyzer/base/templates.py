@@ -8,9 +8,9 @@ from typing import Any
 from jinja2 import Environment, FileSystemBytecodeCache, FunctionLoader, StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from analyzer.model.errors import LearnError
-from analyzer.system.home import home
-from analyzer.system.project import Project
+from analyzer.base.errors import LearnError
+from analyzer.base.home import home
+from analyzer.base.project import Project
 
 OVERRIDES = ".planning/learn-templates"
 # Not the skill: a repository must not be able to choose what we tell the agent to run.

@@ -2,9 +2,9 @@
 
 import re
 
-from analyzer.model import limits
-from analyzer.quality.js_syntax import PatternError
-from analyzer.quality.matching import escape
+from analyzer.base import limits
+from analyzer.jsregex.matching import escape
+from analyzer.jsregex.syntax import PatternError
 
 _REGEX_SIGNS = re.compile(
     r"\\[.wdsbWS/]|^\^|\$$|\(\?|\||(?<![\w*/])\.[*+]|/\.[*+]|\][*+]|\w\.\*[\w/]"

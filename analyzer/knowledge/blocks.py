@@ -5,8 +5,8 @@ import textwrap
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from analyzer.model.errors import NewerFormatError
-from analyzer.model.evidence import fingerprint
+from analyzer.base.errors import NewerFormatError
+from analyzer.base.evidence import fingerprint
 
 FORMAT_VERSION = 1
 RECORD_START = "<!-- learn:v"

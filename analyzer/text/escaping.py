@@ -4,8 +4,8 @@ import posixpath
 import re
 from urllib.parse import quote
 
-from analyzer.model.evidence import Evidence
-from analyzer.parse.prose import CODE_SPAN, collapse
+from analyzer.base.evidence import Evidence
+from analyzer.text.prose import CODE_SPAN, collapse
 
 # An opening `_` or `~` is harmless once nothing can close it.
 _SPECIAL = re.compile(

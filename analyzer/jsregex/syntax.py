@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from analyzer.model import limits
+from analyzer.base import limits
 
 Ranges: TypeAlias = tuple[tuple[int, int], ...]
 

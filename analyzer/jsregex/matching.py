@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from analyzer.model import limits
-from analyzer.model.rules import Hit
-from analyzer.quality.js_syntax import (
+from analyzer.base import limits
+from analyzer.jsregex.syntax import (
     Anchor,
     Backreference,
     Chars,
@@ -22,6 +21,7 @@ from analyzer.quality.js_syntax import (
     code_units,
     parse,
 )
+from analyzer.model.rules import Hit
 
 if TYPE_CHECKING:
     import regex

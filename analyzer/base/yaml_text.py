@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from analyzer.model import limits
-from analyzer.model.errors import LearnError
+from analyzer.base import limits
+from analyzer.base.errors import LearnError
 
 
 def load_yaml(text: str, path: str) -> Any:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from analyzer.model import limits
-from analyzer.model.errors import LearnError
-from analyzer.parse.encoding import sniff
-from analyzer.system.project import Project
+from analyzer.base import limits
+from analyzer.base.encoding import sniff
+from analyzer.base.errors import LearnError
+from analyzer.base.project import Project
 
 _BLOCK = 1 << 16
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from analyzer.model.errors import LearnError
-from analyzer.system.files import write_bytes
-from analyzer.system.home import home, release
+from analyzer.base.errors import LearnError
+from analyzer.base.files import write_bytes
+from analyzer.base.home import home, release
 
 T = TypeVar("T")
 

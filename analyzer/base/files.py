@@ -5,8 +5,8 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from analyzer.model import limits
-from analyzer.model.errors import LearnError
+from analyzer.base import limits
+from analyzer.base.errors import LearnError
 
 
 def read_bytes(path: Path, shown: str, limit: int = limits.DOCUMENT_BYTES) -> bytes | None:

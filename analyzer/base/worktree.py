@@ -3,12 +3,12 @@
 import os
 from functools import cached_property
 
-from analyzer.model import limits
-from analyzer.model.errors import LearnError
-from analyzer.parse.encoding import sniff
-from analyzer.system.files import read_bytes
-from analyzer.system.git import Git, GitError
-from analyzer.system.project import HARNESS, KNOWLEDGE, Project
+from analyzer.base import limits
+from analyzer.base.encoding import sniff
+from analyzer.base.errors import LearnError
+from analyzer.base.files import read_bytes
+from analyzer.base.git import Git, GitError
+from analyzer.base.project import HARNESS, KNOWLEDGE, Project
 
 _NOT_SOURCE = frozenset((".git", "node_modules", "__pycache__", ".tox", "site-packages"))
 _KEPT_CHARS = 100_000_000

@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
-from analyzer.model import limits
-from analyzer.model.errors import LearnError
+from analyzer.base import limits
+from analyzer.base.errors import LearnError
+from analyzer.base.programs import find_program
 from analyzer.model.sources import Commit
-from analyzer.system.programs import find_program
 
 _SETTINGS = (
     "core.fsmonitor=false",

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from analyzer.parse.prose import code_spans
-from analyzer.parse.search_text import FILLER
+from analyzer.text.prose import code_spans
+from analyzer.text.search_text import FILLER
 
 # Every campaign uses these, so they tie no two texts together.
 _SHOP_TALK = """

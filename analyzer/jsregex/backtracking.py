@@ -7,7 +7,7 @@ the pattern's position automaton and look for two ways through it that read the 
 from collections import defaultdict
 from typing import NamedTuple
 
-from analyzer.quality.js_syntax import Chars, Group, Node, Ranges, Repeat
+from analyzer.jsregex.syntax import Chars, Group, Node, Ranges, Repeat
 
 _UNBOUNDED_FROM = 10
 _MOST_FORKS = 12

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 import analyzer
-from analyzer.model.errors import LearnError
+from analyzer.base.errors import LearnError
 
 _LOCK_SECONDS = 60.0
 
@@ -26,14 +26,16 @@ def home() -> Path:
 @cache
 def release() -> str:
     """Changes with the code and data that cached values come from, even within one version."""
-    code = analyzer.__path__[0]
-    folders = [
-        f"{code}/{layer}" for layer in ("model", "parse", "extract", "memory", "formats", "system")
-    ]
-    folders += import_module("analyzer.builtin_rules").__path__
-    files = (each for folder in folders for each in os.scandir(folder) if each.is_file())
-    stamps = sorted((each.name, each.stat().st_mtime_ns) for each in files)
-    return f"{analyzer.__version__}-{zlib.crc32(repr((stamps, sys.version)).encode()):08x}"
+    folders = [*analyzer.__path__, *import_module("analyzer.builtin_rules").__path__]
+    stamps = []
+    for folder in folders:
+        for each in os.scandir(folder):
+            if each.is_file():
+                stamps.append((each.name, each.stat().st_mtime_ns))
+            elif each.name != "__pycache__":
+                folders.append(each.path)
+    changed = zlib.crc32(repr((sorted(stamps), sys.version)).encode())
+    return f"{analyzer.__version__}-{changed:08x}"
 
 
 @contextmanager

@@ -7,11 +7,11 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
 
-from analyzer.model import limits
-from analyzer.model.errors import LearnError
-from analyzer.parse.encoding import Saved, decode
-from analyzer.system.files import read_bytes, write_bytes
-from analyzer.system.home import home, lock
+from analyzer.base import limits
+from analyzer.base.encoding import Saved, decode
+from analyzer.base.errors import LearnError
+from analyzer.base.files import read_bytes, write_bytes
+from analyzer.base.home import home, lock
 
 KNOWLEDGE = ".planning/knowledge"
 HARNESS = ".claude/harness.json"

@@ -1,6 +1,6 @@
 """The plainest text that a regex matches, such as a path that a filePattern covers."""
 
-from analyzer.quality.js_syntax import Chars, Group, Node, Repeat, parse
+from analyzer.jsregex.syntax import Chars, Group, Node, Repeat, parse
 
 
 def witness(pattern: str) -> str:

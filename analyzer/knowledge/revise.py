@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import groupby
 
-from analyzer.render.page import NUMBER, Block, Record, rendered_blocks, split_blocks
+from analyzer.knowledge.blocks import NUMBER, Block, Record, rendered_blocks, split_blocks
 
 _TIGHT = {("table", "row"), ("row", "row"), ("bullet", "bullet")}
 

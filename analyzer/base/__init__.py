@@ -1,0 +1,1 @@
+"""What every feature needs: errors, limits, evidence, secrets, files, git and caches."""

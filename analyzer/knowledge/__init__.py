@@ -1,0 +1,1 @@
+"""The merge of a generated markdown file with a person's edits."""

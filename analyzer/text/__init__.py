@@ -1,0 +1,1 @@
+"""Prose, dates, terms, similarity and escaping."""
