@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 
 from analyzer.base.git import Git
-from analyzer.jobs.gather_history import History, read_changes
+from analyzer.campaigns.history import History, read_changes
 from analyzer.quality.mined import mined_candidates
 from analyzer.quality.proof import prove
 

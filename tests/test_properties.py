@@ -12,15 +12,15 @@ from analyzer.base import data as builtin
 from analyzer.base.diff import parse_diff
 from analyzer.base.encoding import decode, tidy
 from analyzer.base.errors import LearnError
-from analyzer.extract.campaign import campaign_findings
+from analyzer.campaigns.findings_of import campaign_findings
+from analyzer.campaigns.read.citadel import read_source
+from analyzer.campaigns.sources import Campaign
+from analyzer.campaigns.telemetry_entries import parse_event
 from analyzer.extract.proposals import locate
-from analyzer.extract.reading import read_source
 from analyzer.formats import foreign
 from analyzer.formats.detect import EXPORTABLE, detect
 from analyzer.jsregex.globs import glob_to_regex
 from analyzer.jsregex.matching import matcher
-from analyzer.model.sources import Campaign
-from analyzer.parse.telemetry import parse_event
 from analyzer.quality import gate
 from analyzer.quality.repair import repair_pattern
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from analyzer.base import limits
 from analyzer.base.errors import LearnError
 from analyzer.base.programs import find_program
-from analyzer.model.sources import Commit
+from analyzer.campaigns.sources import Commit
 
 _SETTINGS = (
     "core.fsmonitor=false",

@@ -11,10 +11,10 @@ from analyzer.base.encoding import decode
 from analyzer.base.errors import LearnError
 from analyzer.base.files import read_bytes
 from analyzer.base.project import Project
+from analyzer.campaigns.resolve import NONE_COMPLETED
 from analyzer.commands.output import notify, progress, read_stdin, show, show_json
 from analyzer.jobs import pipeline
 from analyzer.jobs.proposals import parse_proposal
-from analyzer.jobs.resolve import NONE_COMPLETED
 from analyzer.model.result import Result
 from analyzer.render.summary import result_json, summary
 

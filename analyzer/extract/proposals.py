@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from analyzer.base.evidence import Evidence, fingerprint
-from analyzer.model.findings import AntiPattern, Decision, Finding, FollowUp, Pattern
+from analyzer.campaigns.findings import AntiPattern, Decision, Finding, FollowUp, Pattern
 from analyzer.model.rules import StatedRule
 from analyzer.text.prose import collapse
 from analyzer.text.terms import likeness, overlap, terms

@@ -7,15 +7,15 @@ from typing import Any
 from analyzer.base import data as builtin
 from analyzer.base.git import Git
 from analyzer.base.worktree import WorkTree
-from analyzer.extract.campaign import campaign_findings
-from analyzer.jobs.gather_history import History, read_changes
-from analyzer.jobs.gather_telemetry import Telemetry
+from analyzer.campaigns.discover import Survey
+from analyzer.campaigns.findings_of import campaign_findings
+from analyzer.campaigns.history import History, read_changes
+from analyzer.campaigns.sources import Campaign
+from analyzer.campaigns.telemetry import Telemetry
 from analyzer.jobs.proposals import Proposals
-from analyzer.jobs.survey import Survey
 from analyzer.memory.repeats import earlier_sightings, marked
 from analyzer.model.result import Result
 from analyzer.model.rules import Rule
-from analyzer.model.sources import Campaign
 from analyzer.quality.candidates import campaign_rules
 
 

@@ -55,8 +55,8 @@ def source_written(project: Project, path: str, written: dict[str, Any]) -> str:
 
 
 def session_started(project: Project) -> str:
+    from analyzer.campaigns.discover import Survey
     from analyzer.jobs.recall import load
-    from analyzer.jobs.survey import Survey
     from analyzer.model.learning import Filter
     from analyzer.render.loaded import loaded_text
     from analyzer.system.store import Store

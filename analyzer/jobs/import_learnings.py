@@ -11,7 +11,7 @@ from analyzer.base.encoding import decode
 from analyzer.base.errors import LearnError
 from analyzer.base.files import read_bytes
 from analyzer.base.project import KNOWLEDGE
-from analyzer.extract.knowledge import is_knowledge, read_knowledge
+from analyzer.campaigns.read.knowledge_file import is_knowledge, read_knowledge
 from analyzer.formats import foreign
 from analyzer.formats.detect import NATIVE, Rows, detect
 from analyzer.jobs.remember import prepared

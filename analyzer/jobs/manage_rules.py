@@ -11,7 +11,7 @@ from analyzer.base.errors import LearnError
 from analyzer.base.git import Git, GitError
 from analyzer.base.project import Project
 from analyzer.base.worktree import WorkTree
-from analyzer.jobs.gather_history import History, read_changes
+from analyzer.campaigns.history import History, read_changes
 from analyzer.jobs.merge_rules import Merged, merge_rules
 from analyzer.jsregex.matching import matcher
 from analyzer.jsregex.samples import witness

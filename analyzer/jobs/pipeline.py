@@ -9,15 +9,15 @@ from analyzer.base.errors import LearnError
 from analyzer.base.files import sweep
 from analyzer.base.git import Git
 from analyzer.base.project import KNOWLEDGE, Project
+from analyzer.campaigns.discover import Survey
+from analyzer.campaigns.history import gather_history
+from analyzer.campaigns.resolve import resolve
+from analyzer.campaigns.telemetry import AUDIT_LINES, gather_telemetry
 from analyzer.jobs.analyze import Analysis
 from analyzer.jobs.feed_store import feed_store
-from analyzer.jobs.gather_history import gather_history
-from analyzer.jobs.gather_telemetry import AUDIT_LINES, gather_telemetry
 from analyzer.jobs.knowledge_files import KnowledgeFiles
 from analyzer.jobs.merge_rules import merge_rules
 from analyzer.jobs.proposals import Proposals
-from analyzer.jobs.resolve import resolve
-from analyzer.jobs.survey import Survey
 from analyzer.model.result import Result
 from analyzer.system.store import Store
 

@@ -18,10 +18,10 @@ from analyzer.base.jsonl import append_rows, parse_rows
 from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.base.tail import lines_backwards
 from analyzer.base.worktree import WorkTree, is_ours
+from analyzer.campaigns.findings import Findings
 from analyzer.extract import proposals
 from analyzer.extract.proposals import KINDS, as_finding, as_rule, label, proposal_id
 from analyzer.memory.lessons import lessons
-from analyzer.model.findings import Findings
 from analyzer.model.learning import Learning
 from analyzer.model.result import Verdict
 from analyzer.model.rules import StatedRule

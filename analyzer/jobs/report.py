@@ -7,23 +7,23 @@ from pathlib import PurePosixPath
 from analyzer.base import data as builtin
 from analyzer.base.errors import LearnError
 from analyzer.base.project import KNOWLEDGE, Project
-from analyzer.extract.campaign import campaign_failures
-from analyzer.extract.derived import deferred_phases
-from analyzer.extract.knowledge import read_knowledge
-from analyzer.extract.linking import slug_key
+from analyzer.campaigns.derived import deferred_phases
+from analyzer.campaigns.discover import Survey
+from analyzer.campaigns.findings import Findings
+from analyzer.campaigns.findings_of import campaign_failures
+from analyzer.campaigns.linking import slug_key
+from analyzer.campaigns.read.knowledge_file import read_knowledge
+from analyzer.campaigns.sources import Source
 from analyzer.jobs.doctor import examine
 from analyzer.jobs.manage_rules import RuleBook
-from analyzer.jobs.survey import Survey
 from analyzer.jsregex.matching import matcher
 from analyzer.jsregex.syntax import PatternError
 from analyzer.knowledge.blocks import read_record
 from analyzer.memory.conflicts import conflicts
 from analyzer.memory.repeats import episode_of, in_order, repeats, sighting
-from analyzer.model.findings import Findings
 from analyzer.model.learning import Learning
 from analyzer.model.report import Episode, Gap, Guard, Repeat, Report, RuleHealth, Sighting
 from analyzer.model.rules import HarnessRule
-from analyzer.model.sources import Source
 from analyzer.quality.repair import as_read
 from analyzer.system.harness import Harness
 from analyzer.system.ledger import Ledger

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from analyzer.model.findings import AntiPattern, Decision, Finding, Findings, Pattern
+from analyzer.campaigns.findings import AntiPattern, Decision, Finding, Findings, Pattern
 from analyzer.model.learning import Learning
 from analyzer.text.prose import join_sentences, sentences, shorten
 

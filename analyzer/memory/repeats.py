@@ -5,11 +5,11 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from analyzer.extract.campaign import campaign_failures
+from analyzer.campaigns.findings import AntiPattern, Pattern
+from analyzer.campaigns.findings_of import campaign_failures
+from analyzer.campaigns.sources import Campaign
 from analyzer.memory.resemblance import SAME, Resemblance, profile
-from analyzer.model.findings import AntiPattern, Pattern
 from analyzer.model.report import Episode, Repeat, Sighting
-from analyzer.model.sources import Campaign
 from analyzer.text.prose import join_sentences, whole_sentences
 from analyzer.text.terms import overlap, terms
 

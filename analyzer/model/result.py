@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from analyzer.model.findings import Findings
+from analyzer.campaigns.findings import Findings
+from analyzer.campaigns.sources import Campaign
 from analyzer.model.rules import Rule
-from analyzer.model.sources import Campaign
 
 
 class Verdict(NamedTuple):

@@ -6,9 +6,9 @@ from dataclasses import replace
 from analyzer.base import limits
 from analyzer.base.encoding import tidy
 from analyzer.base.secrets import Secrets
-from analyzer.model.findings import AntiPattern
+from analyzer.campaigns.findings import AntiPattern
+from analyzer.campaigns.sources import Campaign
 from analyzer.model.rules import Candidate, Hazard, Rule, StatedRule
-from analyzer.model.sources import Campaign
 from analyzer.quality.catalogue import catalogue_candidates
 from analyzer.quality.contrast import contrast_candidates
 from analyzer.quality.failure_text import FailureText

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from analyzer.model.findings import AntiPattern
+from analyzer.campaigns.findings import AntiPattern
 from analyzer.quality.languages import language_of, named_files
 from analyzer.text.prose import join_sentences
 from analyzer.text.vocabulary import Vocabulary

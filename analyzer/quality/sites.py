@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from analyzer.base.evidence import Evidence
+from analyzer.campaigns.sources import Hunk
 from analyzer.jsregex.matching import matcher
 from analyzer.model.rules import Example
-from analyzer.model.sources import Hunk
 from analyzer.text.prose import collapse, shorten
 from analyzer.text.terms import likeness
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from analyzer.model.sources import Hunk
+from analyzer.campaigns.sources import Hunk
 from analyzer.quality.shapes import IDIOMS, LITERAL, Shape
 from analyzer.quality.sites import Site, is_code
 

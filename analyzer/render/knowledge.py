@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from analyzer.base.evidence import Evidence
+from analyzer.campaigns.findings import Finding
 from analyzer.knowledge.blocks import mark
-from analyzer.model.findings import Finding
 from analyzer.model.result import Result
 from analyzer.model.rules import Rule
 from analyzer.text.escaping import cell, code, href, inline

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from analyzer.model.findings import Finding
+from analyzer.campaigns.findings import Finding
 from analyzer.model.result import Result
 from analyzer.render.knowledge import INFERRED, is_inferred
 

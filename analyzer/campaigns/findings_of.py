@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import TypeVar
 
 from analyzer.base.evidence import fingerprint
-from analyzer.extract import derived
-from analyzer.extract.incidents import merge_incidents, with_evidence
-from analyzer.model.findings import AntiPattern, Decision, Finding, Findings
-from analyzer.model.sources import Campaign, Event, Phase, Revert
+from analyzer.campaigns import derived
+from analyzer.campaigns.findings import AntiPattern, Decision, Finding, Findings
+from analyzer.campaigns.incidents import merge_incidents, with_evidence
+from analyzer.campaigns.sources import Campaign, Event, Phase, Revert
 from analyzer.text.prose import sentences
 from analyzer.text.terms import overlap, terms
 from analyzer.text.vocabulary import Vocabulary

@@ -1,7 +1,7 @@
 """Work that the sources leave open."""
 
-from analyzer.extract.told import FIELD_CHARS, LOG_ROLES, Told, is_nothing
-from analyzer.model.findings import FollowUp
+from analyzer.campaigns.findings import FollowUp
+from analyzer.campaigns.read.note import FIELD_CHARS, LOG_ROLES, Told, is_nothing
 from analyzer.text.prose import join_sentences, sentences, whole_sentences
 from analyzer.text.vocabulary import Vocabulary
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from analyzer.model.document import Document
-from analyzer.model.sources import Period
-from analyzer.parse.passages import Outline
+from analyzer.campaigns.read.document import Document
+from analyzer.campaigns.read.outline import Outline
+from analyzer.campaigns.sources import Period
 from analyzer.text.dates import ambiguous_date, find_dates, first_date, without_leading_date
 from analyzer.text.prose import code_spans, plain
 from analyzer.text.vocabulary import Vocabulary, plain_label

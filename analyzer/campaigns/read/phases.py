@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from analyzer.model.document import Section
-from analyzer.model.sources import Phase, PhaseState
-from analyzer.parse.passages import PHASE_HEADING, Outline, Passage, quote
+from analyzer.campaigns.read.document import Section
+from analyzer.campaigns.read.outline import PHASE_HEADING, Outline, Passage, quote
+from analyzer.campaigns.sources import Phase, PhaseState
 from analyzer.text.prose import plain
 from analyzer.text.vocabulary import Vocabulary, plain_label
 

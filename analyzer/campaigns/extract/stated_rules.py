@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from analyzer.base.evidence import Evidence
-from analyzer.extract.told import Told
+from analyzer.campaigns.read.note import Told
+from analyzer.campaigns.read.outline import Outline, descendants, quote
 from analyzer.model.rules import StatedRule
-from analyzer.parse.passages import Outline, descendants, quote
 from analyzer.text.prose import CODE_SPAN, code_spans, collapse, short_name
 from analyzer.text.vocabulary import Vocabulary
 

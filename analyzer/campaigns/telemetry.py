@@ -9,11 +9,11 @@ from analyzer.base import data as builtin
 from analyzer.base.encoding import tidy
 from analyzer.base.errors import LearnError
 from analyzer.base.tail import lines_backwards
-from analyzer.extract.attribution import names_in, sole_owner
-from analyzer.extract.derived import setback
-from analyzer.jobs.survey import Survey
-from analyzer.model.sources import Campaign, Event
-from analyzer.parse.telemetry import parse_event
+from analyzer.campaigns.attribution import names_in, sole_owner
+from analyzer.campaigns.derived import setback
+from analyzer.campaigns.discover import Survey
+from analyzer.campaigns.sources import Campaign, Event
+from analyzer.campaigns.telemetry_entries import parse_event
 
 AUDIT = ".planning/telemetry/audit.jsonl"
 AUDIT_LINES = 200

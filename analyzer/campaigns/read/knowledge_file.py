@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from analyzer.base.secrets import Secrets
-from analyzer.extract.reading import read_source
-from analyzer.model.sources import Source
+from analyzer.campaigns.read.citadel import read_source
+from analyzer.campaigns.sources import Source
 from analyzer.text.vocabulary import Vocabulary
 
 _SUFFIX = re.compile(r"-(anti-?)?patterns$", re.IGNORECASE)

@@ -3,7 +3,7 @@
 import json
 from datetime import UTC, datetime
 
-from analyzer.model.sources import Event
+from analyzer.campaigns.sources import Event
 
 
 def parse_event(line: str, path: str) -> Event | None:

@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 
 from analyzer.base.errors import LearnError
 from analyzer.base.git import Git, GitError
-from analyzer.extract.linking import slug_key
-from analyzer.jobs.survey import Survey
-from analyzer.model.sources import Campaign
+from analyzer.campaigns.discover import Survey
+from analyzer.campaigns.linking import slug_key
+from analyzer.campaigns.sources import Campaign
 
 NONE_COMPLETED = "No completed campaigns found. Run /learn after a campaign completes."
 _NEVER = datetime.min.replace(tzinfo=UTC)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from analyzer.base.evidence import Evidence
-from analyzer.model.document import Document, Item, Section
+from analyzer.campaigns.read.document import Document, Item, Section
 from analyzer.text.dates import without_leading_date
 from analyzer.text.prose import collapse, plain, sentences, shorten
 from analyzer.text.vocabulary import Vocabulary, plain_label

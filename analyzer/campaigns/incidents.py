@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from analyzer.base.evidence import Evidence
-from analyzer.model.findings import AntiPattern
+from analyzer.campaigns.findings import AntiPattern
 from analyzer.text.terms import Terms, overlap, terms
 
 _NEIGHBOURS = 30

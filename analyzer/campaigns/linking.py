@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
-from analyzer.model.sources import Campaign, Source
+from analyzer.campaigns.sources import Campaign, Source
 
 _DATE_SUFFIX = re.compile(r"[-_ ]?\d{4}-\d\d-\d\d(?:[-_]\w{1,6})?$")
 _POSTMORTEM = re.compile(r"^post-?mortem[-_ ]|[-_ ]post-?mortem$", re.IGNORECASE)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from analyzer.base.evidence import Evidence, fingerprint
-from analyzer.parse.passages import Outline, Passage, quote
-from analyzer.parse.statement import Statement, read_statement
+from analyzer.campaigns.read.outline import Outline, Passage, quote
+from analyzer.campaigns.read.statement import Statement, read_statement
 from analyzer.text.vocabulary import Vocabulary
 
 FIELD_CHARS = 700

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from analyzer.base.evidence import Evidence
-from analyzer.model.findings import Findings
+from analyzer.campaigns.findings import Findings
 from analyzer.model.rules import StatedRule
 
 PhaseState = Literal["completed", "rework", "failed", "reverted", "deferred", "open"]

@@ -10,9 +10,9 @@ from analyzer.base.diff import parse_diff
 from analyzer.base.encoding import tidy
 from analyzer.base.errors import LearnError
 from analyzer.base.git import Git, GitError
-from analyzer.extract.attribution import attribute_commits, find_reverts
-from analyzer.jobs.survey import Survey
-from analyzer.model.sources import Campaign, Commit, Hunk, Revert
+from analyzer.campaigns.attribution import attribute_commits, find_reverts
+from analyzer.campaigns.discover import Survey
+from analyzer.campaigns.sources import Campaign, Commit, Hunk, Revert
 from analyzer.quality.gate import CHECKED_TYPES
 from analyzer.quality.sites import Changes
 

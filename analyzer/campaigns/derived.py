@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from analyzer.base.evidence import Evidence, fingerprint
-from analyzer.model.findings import AntiPattern, Decision, FollowUp, Outcome, Pattern
-from analyzer.model.sources import Event, Phase, Revert, Source
+from analyzer.campaigns.findings import AntiPattern, Decision, FollowUp, Outcome, Pattern
+from analyzer.campaigns.sources import Event, Phase, Revert, Source
 from analyzer.text.prose import collapse, short_name, shorten
 
 OUTCOMES: dict[str | None, Outcome] = {

@@ -9,8 +9,8 @@ from analyzer.base import data as builtin
 from analyzer.base.errors import LearnError
 from analyzer.base.files import signature
 from analyzer.base.project import Project
-from analyzer.extract.linking import link
-from analyzer.model.sources import Campaign, Source
+from analyzer.campaigns.linking import link
+from analyzer.campaigns.sources import Campaign, Source
 from analyzer.text.vocabulary import Vocabulary
 
 CAMPAIGNS = ".planning/campaigns"
@@ -90,7 +90,7 @@ def is_postmortem(path: str) -> bool:
 
 def _read(root: Path, vocabulary: Vocabulary, path: str) -> Source | str:
     """The source, or why it cannot be read."""
-    from analyzer.extract.reading import read_source
+    from analyzer.campaigns.read.citadel import read_source
 
     try:
         text = Project(root).read_text(path)

@@ -6,10 +6,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from analyzer.base.evidence import Evidence
-from analyzer.extract.patterns import is_complaint
-from analyzer.extract.told import FIELD_CHARS, LOG_ROLES, Told, is_nothing
-from analyzer.model.findings import AntiPattern
-from analyzer.parse.passages import quote
+from analyzer.campaigns.extract.patterns import is_complaint
+from analyzer.campaigns.findings import AntiPattern
+from analyzer.campaigns.read.note import FIELD_CHARS, LOG_ROLES, Told, is_nothing
+from analyzer.campaigns.read.outline import quote
 from analyzer.text.prose import (
     capitalised,
     join_sentences,

@@ -2,8 +2,8 @@
 
 import re
 
-from analyzer.extract.told import FIELD_CHARS, LOG_ROLES, Told
-from analyzer.model.findings import Pattern
+from analyzer.campaigns.findings import Pattern
+from analyzer.campaigns.read.note import FIELD_CHARS, LOG_ROLES, Told
 from analyzer.text.prose import capitalised, join_sentences, sentences, short_name, whole_sentences
 from analyzer.text.vocabulary import Vocabulary
 

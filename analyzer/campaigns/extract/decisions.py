@@ -2,8 +2,8 @@
 
 import re
 
-from analyzer.extract.told import FIELD_CHARS, Told
-from analyzer.model.findings import Decision, Outcome
+from analyzer.campaigns.findings import Decision, Outcome
+from analyzer.campaigns.read.note import FIELD_CHARS, Told
 from analyzer.text.prose import join_sentences, mask, sentences, split_once, whole_sentences
 from analyzer.text.vocabulary import Vocabulary
 

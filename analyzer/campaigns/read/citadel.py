@@ -6,18 +6,18 @@ from pathlib import PurePosixPath
 
 from analyzer.base.encoding import tidy
 from analyzer.base.secrets import Secrets
-from analyzer.extract.antipatterns import antipattern, sighting
-from analyzer.extract.decisions import decision
-from analyzer.extract.follow_ups import follow_up
-from analyzer.extract.patterns import pattern
-from analyzer.extract.stated_rules import stated_rules
-from analyzer.extract.told import tell
-from analyzer.model.findings import Findings
-from analyzer.model.sources import Source
-from analyzer.parse.header import Header
-from analyzer.parse.markdown import parse_markdown
-from analyzer.parse.passages import Outline
-from analyzer.parse.phases import read_phases
+from analyzer.campaigns.extract.antipatterns import antipattern, sighting
+from analyzer.campaigns.extract.decisions import decision
+from analyzer.campaigns.extract.follow_ups import follow_up
+from analyzer.campaigns.extract.patterns import pattern
+from analyzer.campaigns.extract.stated_rules import stated_rules
+from analyzer.campaigns.findings import Findings
+from analyzer.campaigns.read.header import Header
+from analyzer.campaigns.read.markdown import parse_markdown
+from analyzer.campaigns.read.note import tell
+from analyzer.campaigns.read.outline import Outline
+from analyzer.campaigns.read.phases import read_phases
+from analyzer.campaigns.sources import Source
 from analyzer.text.vocabulary import Vocabulary
 
 

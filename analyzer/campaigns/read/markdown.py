@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from analyzer.base import limits
 from analyzer.base.errors import LearnError
-from analyzer.model.document import Document, Item, Section
-from analyzer.parse.front_matter import split_front_matter
+from analyzer.campaigns.read.document import Document, Item, Section
+from analyzer.campaigns.read.front_matter import split_front_matter
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -1,0 +1,1 @@
+"""Finding write-ups, reading them, and the history round them."""

@@ -1,0 +1,1 @@
+"""Findings from notes, one module a kind."""

@@ -1,0 +1,1 @@
+"""A write-up's text, taken apart into notes."""
