@@ -14,8 +14,8 @@ from pathlib import Path
 
 from analyzer.base.git import Git
 from analyzer.campaigns.history import History, read_changes
-from analyzer.quality.mined import mined_candidates
-from analyzer.quality.proof import prove
+from analyzer.rules.proof import prove
+from analyzer.rules.sources.mined.candidates import mined_candidates
 
 WINDOW = 30
 

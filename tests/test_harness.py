@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analyzer.base import json_splice
-from analyzer.system.citadel import digest
+from analyzer.rules.receipt import digest
 
 HARNESS = ".claude/harness.json"
 RECEIPT = ".citadel/effective-config.json"
@@ -20,7 +20,7 @@ DIGEST = """config => {
 }"""
 STAND_IN = """
     import json, sys
-    from analyzer.system.citadel import digest
+    from analyzer.rules.receipt import digest
     assert sys.argv[1:] == ["config", "reconcile", "--apply", "--runtime", "codex"]
     receipt = {"runtime": {"id": "codex"}}
     receipt["sourceDigest"] = digest(json.load(open(".claude/harness.json")))

@@ -4,7 +4,7 @@ import pytest
 
 from analyzer.jsregex.globs import glob_to_regex
 from analyzer.jsregex.matching import matcher
-from analyzer.quality import gate
+from analyzer.rules import citadel_gate as gate
 
 SEARCH = """cases => cases.map(([pattern, texts]) => {
   try { const regex = RegExp(pattern); return texts.map(text => text.search(regex)); }

@@ -21,8 +21,8 @@ from analyzer.formats import foreign
 from analyzer.formats.detect import EXPORTABLE, detect
 from analyzer.jsregex.globs import glob_to_regex
 from analyzer.jsregex.matching import matcher
-from analyzer.quality import gate
-from analyzer.quality.repair import repair_pattern
+from analyzer.rules import citadel_gate as gate
+from analyzer.rules.rewrite import repair_pattern
 
 HEADINGS = ["What Broke", "Decision Log", "Patterns", "Phases", "Numbers", "Review Queue", "Rules", "Feature Ledger",
             "What Safety Systems Caught", "Circuit Breakers", "Deferred", "Status", "Claimed Scope", "Phase 1: x"]  # fmt: skip

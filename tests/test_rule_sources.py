@@ -1,9 +1,9 @@
 import pytest
 
 from analyzer.base import data as builtin
-from analyzer.model.rules import HarnessRule
-from analyzer.quality import gate
-from analyzer.quality.languages import EXTENSIONS, sample_path, scope
+from analyzer.rules import citadel_gate as gate
+from analyzer.rules.languages import EXTENSIONS, sample_path, scope
+from analyzer.rules.model import HarnessRule
 
 MARCH = "Status: completed\nStarted: 2026-03-09\nCompleted: 2026-03-11"
 OLD = "2026-01-01T00:00:00Z"

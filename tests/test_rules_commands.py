@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from analyzer.quality import gate
-from analyzer.quality.repair import repair_pattern
+from analyzer.rules import citadel_gate as gate
+from analyzer.rules.rewrite import repair_pattern
 
 HARNESS = ".claude/harness.json"
 

@@ -9,7 +9,7 @@ from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
 from analyzer.base.secrets import Secrets, Shape
 from analyzer.base.yaml_text import load_yaml
-from analyzer.model.rules import Hazard
+from analyzer.rules.model import Hazard
 from analyzer.text.vocabulary import Vocabulary
 
 CONFIG = ".planning/learn.yaml"

@@ -13,8 +13,8 @@ from analyzer.base.git import Git, GitError
 from analyzer.campaigns.attribution import attribute_commits, find_reverts
 from analyzer.campaigns.discover import Survey
 from analyzer.campaigns.sources import Campaign, Commit, Hunk, Revert
-from analyzer.quality.gate import CHECKED_TYPES
-from analyzer.quality.sites import Changes
+from analyzer.rules.citadel_gate import CHECKED_TYPES
+from analyzer.rules.sources.sites import Changes
 
 _COMMITS_A_CALL = 50
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.findings import Findings
-from analyzer.model.rules import StatedRule
+from analyzer.rules.model import StatedRule
 
 PhaseState = Literal["completed", "rework", "failed", "reverted", "deferred", "open"]
 

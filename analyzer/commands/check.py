@@ -5,8 +5,8 @@ from argparse import Namespace
 
 from analyzer.base.project import Project
 from analyzer.commands.output import notify, show, show_json
-from analyzer.jobs.check import check
-from analyzer.render import violations
+from analyzer.rules import violations
+from analyzer.rules.check import check
 from analyzer.text.escaping import plural
 
 

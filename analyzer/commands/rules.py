@@ -5,10 +5,10 @@ from argparse import Namespace
 from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
 from analyzer.commands.output import notify, show, show_json
-from analyzer.jobs.manage_rules import Listed, RuleBook
 from analyzer.jsregex.matching import escape
-from analyzer.model.rules import Rule, StatedRule
-from analyzer.render.rules import rule_text
+from analyzer.rules.book import Listed, RuleBook
+from analyzer.rules.model import Rule, StatedRule
+from analyzer.rules.render import rule_text
 
 
 def run(arguments: Namespace) -> int:

@@ -15,8 +15,8 @@ from analyzer.campaigns.telemetry import Telemetry
 from analyzer.jobs.proposals import Proposals
 from analyzer.memory.repeats import earlier_sightings, marked
 from analyzer.model.result import Result
-from analyzer.model.rules import Rule
-from analyzer.quality.candidates import campaign_rules
+from analyzer.rules.model import Rule
+from analyzer.rules.sources.candidates import campaign_rules
 
 
 class Analysis:

@@ -25,9 +25,9 @@ def postmortem_written(project: Project, path: str, *, auto_rules: bool) -> str:
 
 def source_written(project: Project, path: str, written: dict[str, Any]) -> str:
     from analyzer.base.worktree import is_ours
-    from analyzer.model.rules import Violation
-    from analyzer.quality.enforce import Enforcer
-    from analyzer.system.harness import Harness
+    from analyzer.rules.enforce import Enforcer
+    from analyzer.rules.harness import Harness
+    from analyzer.rules.model import Violation
 
     enforcer = Enforcer(Harness(project).rules)
     rules = [] if is_ours(path) else enforcer.covering(path)
@@ -41,7 +41,7 @@ def source_written(project: Project, path: str, written: dict[str, Any]) -> str:
     if not found:
         return ""
     from analyzer.base.data import secrets
-    from analyzer.system.ledger import Ledger
+    from analyzer.rules.log import Ledger
 
     learned = {record.rule.name: record.rule for record in Ledger(project).records.values()}
     told = [f"The text just written to {path} repeats a known mistake:"]

@@ -16,9 +16,9 @@ from analyzer.campaigns.telemetry import AUDIT_LINES, gather_telemetry
 from analyzer.jobs.analyze import Analysis
 from analyzer.jobs.feed_store import feed_store
 from analyzer.jobs.knowledge_files import KnowledgeFiles
-from analyzer.jobs.merge_rules import merge_rules
 from analyzer.jobs.proposals import Proposals
 from analyzer.model.result import Result
+from analyzer.rules.merge import merge_rules
 from analyzer.system.store import Store
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]

@@ -24,7 +24,7 @@ from analyzer.extract.proposals import KINDS, as_finding, as_rule, label, propos
 from analyzer.memory.lessons import lessons
 from analyzer.model.learning import Learning
 from analyzer.model.result import Verdict
-from analyzer.model.rules import StatedRule
+from analyzer.rules.model import StatedRule
 from analyzer.system.store import Store
 from analyzer.text.prose import collapse
 

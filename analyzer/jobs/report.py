@@ -14,8 +14,6 @@ from analyzer.campaigns.findings_of import campaign_failures
 from analyzer.campaigns.linking import slug_key
 from analyzer.campaigns.read.knowledge_file import read_knowledge
 from analyzer.campaigns.sources import Source
-from analyzer.jobs.doctor import examine
-from analyzer.jobs.manage_rules import RuleBook
 from analyzer.jsregex.matching import matcher
 from analyzer.jsregex.syntax import PatternError
 from analyzer.knowledge.blocks import read_record
@@ -23,10 +21,12 @@ from analyzer.memory.conflicts import conflicts
 from analyzer.memory.repeats import episode_of, in_order, repeats, sighting
 from analyzer.model.learning import Learning
 from analyzer.model.report import Episode, Gap, Guard, Repeat, Report, RuleHealth, Sighting
-from analyzer.model.rules import HarnessRule
-from analyzer.quality.repair import as_read
-from analyzer.system.harness import Harness
-from analyzer.system.ledger import Ledger
+from analyzer.rules.book import RuleBook
+from analyzer.rules.doctor import examine
+from analyzer.rules.harness import Harness
+from analyzer.rules.log import Ledger
+from analyzer.rules.model import HarnessRule
+from analyzer.rules.rewrite import as_read
 from analyzer.text.prose import code_spans, sentences
 
 

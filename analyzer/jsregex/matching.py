@@ -21,7 +21,7 @@ from analyzer.jsregex.syntax import (
     code_units,
     parse,
 )
-from analyzer.model.rules import Hit
+from analyzer.rules.model import Hit
 
 if TYPE_CHECKING:
     import regex

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from analyzer.model.learning import Learning, text_id
-from analyzer.quality.languages import named_files
+from analyzer.rules.languages import named_files
 from analyzer.text.prose import capitalised, plain, sentences
 from analyzer.text.terms import terms
 from analyzer.text.vocabulary import Vocabulary

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from analyzer.jsregex.matching import matcher
 from analyzer.memory.kinship import topic
 from analyzer.model.learning import Learning, stamp
-from analyzer.model.rules import Hazard
+from analyzer.rules.model import Hazard
 from analyzer.text.search_text import FILLER, search_terms
 
 CONSIDERED = 20

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from analyzer.campaigns.findings import Findings
 from analyzer.campaigns.sources import Campaign
-from analyzer.model.rules import Rule
+from analyzer.rules.model import Rule
 
 
 class Verdict(NamedTuple):

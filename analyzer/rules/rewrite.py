@@ -7,8 +7,8 @@ from itertools import permutations
 
 from analyzer.jsregex.globs import glob_to_regex, is_glob
 from analyzer.jsregex.syntax import PatternError, code_units, parse
-from analyzer.model.rules import HarnessRule
-from analyzer.quality import gate
+from analyzer.rules import citadel_gate as gate
+from analyzer.rules.model import HarnessRule
 
 _LINE_ANCHORS = {"^": r"(?<![^\n])", "$": r"(?![^\r\n])"}
 _PIECE = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?(?::|<?[=!]|<\w+>))?|.", re.DOTALL)

@@ -5,9 +5,9 @@ from collections.abc import Container, Iterator, Sequence
 
 from analyzer.jsregex.globs import is_glob
 from analyzer.jsregex.matching import matcher
-from analyzer.model.rules import HarnessRule, Violation
-from analyzer.quality import gate
-from analyzer.quality.repair import as_read
+from analyzer.rules import citadel_gate as gate
+from analyzer.rules.model import HarnessRule, Violation
+from analyzer.rules.rewrite import as_read
 
 _ALLOW = re.compile(r"learn(?:-|: ?)allow:? +([^\s,]+(?:, *[^\s,]+)*)")
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from analyzer.quality.languages import scope
-from analyzer.quality.proof import Tree, tree_hits
+from analyzer.rules.languages import scope
+from analyzer.rules.proof import Tree, tree_hits
 
 _LIMITED_TO = re.compile(
     r"\b(?:only (?:in|inside|under|within|for)|(?:anywhere|everything|all \w+) (?:in|under)|under"

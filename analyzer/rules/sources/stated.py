@@ -8,11 +8,11 @@ from analyzer.jsregex.globs import as_file_pattern
 from analyzer.jsregex.matching import matcher
 from analyzer.jsregex.samples import is_literal, sample_file, witness
 from analyzer.jsregex.syntax import PatternError
-from analyzer.model.rules import Candidate, Example, StatedRule
-from analyzer.quality import gate
-from analyzer.quality.languages import language_of, scope
-from analyzer.quality.repair import repair_pattern
-from analyzer.quality.sites import Changes, commit_evidence
+from analyzer.rules import citadel_gate as gate
+from analyzer.rules.languages import language_of, scope
+from analyzer.rules.model import Candidate, Example, StatedRule
+from analyzer.rules.rewrite import repair_pattern
+from analyzer.rules.sources.sites import Changes, commit_evidence
 from analyzer.text.prose import code_spans
 
 

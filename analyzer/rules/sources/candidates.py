@@ -8,13 +8,13 @@ from analyzer.base.encoding import tidy
 from analyzer.base.secrets import Secrets
 from analyzer.campaigns.findings import AntiPattern
 from analyzer.campaigns.sources import Campaign
-from analyzer.model.rules import Candidate, Hazard, Rule, StatedRule
-from analyzer.quality.catalogue import catalogue_candidates
-from analyzer.quality.contrast import contrast_candidates
-from analyzer.quality.failure_text import FailureText
-from analyzer.quality.proof import Tree, prove, twin_of
-from analyzer.quality.sites import Changes
-from analyzer.quality.stated import stated_candidate
+from analyzer.rules.model import Candidate, Hazard, Rule, StatedRule
+from analyzer.rules.proof import Tree, prove, twin_of
+from analyzer.rules.sources.catalogue import catalogue_candidates
+from analyzer.rules.sources.contrast import contrast_candidates
+from analyzer.rules.sources.failure_text import FailureText
+from analyzer.rules.sources.sites import Changes
+from analyzer.rules.sources.stated import stated_candidate
 from analyzer.text.vocabulary import Vocabulary
 
 _CONFIDENCE = ("high", "medium", "low")
@@ -46,7 +46,7 @@ def campaign_rules(
         *contrast_candidates(texts, changes, tree),
     ]
     if changes.hunks:
-        from analyzer.quality.mined import mined_candidates
+        from analyzer.rules.sources.mined.candidates import mined_candidates
 
         candidates += mined_candidates(changes, tree, sources)
     credited = (_credited(each, campaign.slug) for each in candidates[: limits.CANDIDATES])

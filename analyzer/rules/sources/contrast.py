@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from analyzer.jsregex.matching import matcher
-from analyzer.model.rules import Candidate, Confidence, Example
-from analyzer.quality.failure_text import NOT_WEIGHTY, FailureText
-from analyzer.quality.imports import imported_names
-from analyzer.quality.languages import language_of, sample_path
-from analyzer.quality.proof import Tree
-from analyzer.quality.scoping import ban_scope, stated_folder
-from analyzer.quality.shapes import EVERYDAY, IDIOMS, Shape, are_siblings, contrasted_shape
-from analyzer.quality.sites import Changes, commit_evidence
+from analyzer.rules.languages import language_of, sample_path
+from analyzer.rules.model import Candidate, Confidence, Example
+from analyzer.rules.proof import Tree
+from analyzer.rules.sources.failure_text import NOT_WEIGHTY, FailureText
+from analyzer.rules.sources.imports import imported_names
+from analyzer.rules.sources.scoping import ban_scope, stated_folder
+from analyzer.rules.sources.shapes import EVERYDAY, IDIOMS, Shape, are_siblings, contrasted_shape
+from analyzer.rules.sources.sites import Changes, commit_evidence
 from analyzer.text.prose import code_spans, mask_code
 
 _BAD, _GOOD, _GAP = r"`(?P<bad>[^`]{2,120})`", r"`(?P<good>[^`]{2,120})`", r"[^`.;]{0,40}?"

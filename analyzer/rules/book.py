@@ -12,20 +12,20 @@ from analyzer.base.git import Git, GitError
 from analyzer.base.project import Project
 from analyzer.base.worktree import WorkTree
 from analyzer.campaigns.history import History, read_changes
-from analyzer.jobs.merge_rules import Merged, merge_rules
 from analyzer.jsregex.matching import matcher
 from analyzer.jsregex.samples import witness
 from analyzer.jsregex.syntax import PatternError
-from analyzer.model.rules import Example, HarnessRule, Rule, StatedRule
-from analyzer.quality import gate
-from analyzer.quality.candidates import redacted
-from analyzer.quality.merge import MANUAL, is_entry_of, was_removed
-from analyzer.quality.proof import prove, tree_hits
-from analyzer.quality.repair import as_read
-from analyzer.quality.sites import Changes
-from analyzer.quality.stated import example_path, stated_candidate
-from analyzer.system.harness import Harness, recover
-from analyzer.system.ledger import Ledger
+from analyzer.rules import citadel_gate as gate
+from analyzer.rules.harness import Harness, recover
+from analyzer.rules.log import Ledger
+from analyzer.rules.merge import Merged, merge_rules
+from analyzer.rules.model import Example, HarnessRule, Rule, StatedRule
+from analyzer.rules.proof import prove, tree_hits
+from analyzer.rules.rewrite import as_read
+from analyzer.rules.settle import MANUAL, is_entry_of, was_removed
+from analyzer.rules.sources.candidates import redacted
+from analyzer.rules.sources.sites import Changes
+from analyzer.rules.sources.stated import example_path, stated_candidate
 
 _SEARCHED_COMMITS = 1000
 

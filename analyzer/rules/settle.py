@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from analyzer.model.rules import HarnessRule, Record, Rule
-from analyzer.quality import gate
-from analyzer.quality.proof import dead_twin_of, twin_of
-from analyzer.quality.repair import as_meant
+from analyzer.rules import citadel_gate as gate
+from analyzer.rules.model import HarnessRule, Record, Rule
+from analyzer.rules.proof import dead_twin_of, twin_of
+from analyzer.rules.rewrite import as_meant
 
 MANUAL = "manual"
 """The campaign of a rule that a person added."""

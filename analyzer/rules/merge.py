@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
-from analyzer.model.rules import Rule, State
-from analyzer.quality.merge import Merge, was_removed
-from analyzer.system.harness import Harness, HeldBackError, recover
-from analyzer.system.ledger import Ledger
+from analyzer.rules.harness import Harness, HeldBackError, recover
+from analyzer.rules.log import Ledger
+from analyzer.rules.model import Rule, State
+from analyzer.rules.settle import Merge, was_removed
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from analyzer.campaigns.findings import AntiPattern
-from analyzer.quality.languages import language_of, named_files
+from analyzer.rules.languages import language_of, named_files
 from analyzer.text.prose import join_sentences
 from analyzer.text.vocabulary import Vocabulary
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from analyzer.model.rules import Hit, Rule
-from analyzer.quality.doctor import Diagnosis
+from analyzer.rules.diagnose import Diagnosis
+from analyzer.rules.model import Hit, Rule
 from analyzer.text.escaping import plural
 
 _SHOWN_HITS = 5

@@ -9,9 +9,9 @@ from analyzer.base.errors import LearnError
 from analyzer.base.git import Git, GitError
 from analyzer.base.project import Project
 from analyzer.base.worktree import WorkTree, is_ours
-from analyzer.model.rules import Violation
-from analyzer.quality.enforce import Enforcer
-from analyzer.system.harness import Harness
+from analyzer.rules.enforce import Enforcer
+from analyzer.rules.harness import Harness
+from analyzer.rules.model import Violation
 
 # Each file to check, and which of its lines; None is all of them.
 Targets = dict[str, Container[int] | None]

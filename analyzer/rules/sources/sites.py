@@ -7,7 +7,7 @@ from typing import NamedTuple
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.sources import Hunk
 from analyzer.jsregex.matching import matcher
-from analyzer.model.rules import Example
+from analyzer.rules.model import Example
 from analyzer.text.prose import collapse, shorten
 from analyzer.text.terms import likeness
 

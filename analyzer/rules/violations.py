@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from analyzer import __version__
-from analyzer.model.rules import Violation
+from analyzer.rules.model import Violation
 
 
 def as_text(violations: Sequence[Violation]) -> str:

@@ -8,19 +8,19 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from analyzer.base.evidence import Evidence
-from analyzer.model.rules import Candidate
-from analyzer.quality.languages import scope
-from analyzer.quality.proof import Tree, tree_hits
-from analyzer.quality.replacements import (
+from analyzer.rules.languages import scope
+from analyzer.rules.model import Candidate
+from analyzer.rules.proof import Tree, tree_hits
+from analyzer.rules.sources.mined.policy import (
     Replacement,
     has_general_cure,
     is_policy,
     owner,
     replacements,
 )
-from analyzer.quality.scoping import ban_scope, stated_folder
-from analyzer.quality.shapes import Shape, are_siblings
-from analyzer.quality.sites import Changes, commit_evidence
+from analyzer.rules.sources.scoping import ban_scope, stated_folder
+from analyzer.rules.sources.shapes import Shape, are_siblings
+from analyzer.rules.sources.sites import Changes, commit_evidence
 from analyzer.text.prose import collapse, shorten
 
 _APPROVING = re.compile(

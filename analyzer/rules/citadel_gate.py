@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from analyzer.jsregex.backtracking import backtracking
 from analyzer.jsregex.matching import matcher
 from analyzer.jsregex.syntax import PatternError, parse
-from analyzer.model.rules import HarnessRule
+from analyzer.rules.model import HarnessRule
 
 CHECKED_TYPES = (".ts", ".tsx", ".js", ".jsx", ".py", ".go", ".rs", ".css", ".scss")
 

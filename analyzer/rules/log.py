@@ -7,7 +7,7 @@ from analyzer.base import limits
 from analyzer.base.files import read_bytes
 from analyzer.base.jsonl import append_rows, parse_rows
 from analyzer.base.project import KNOWLEDGE, Project
-from analyzer.model.rules import Record, Rule, State
+from analyzer.rules.model import Record, Rule, State
 
 LEDGER = f"{KNOWLEDGE}/rules.jsonl"
 

@@ -8,10 +8,10 @@ from analyzer.jsregex.backtracking import backtracking
 from analyzer.jsregex.globs import is_glob
 from analyzer.jsregex.matching import matcher
 from analyzer.jsregex.syntax import parse
-from analyzer.model.rules import HarnessRule, Hit
-from analyzer.quality import gate
-from analyzer.quality.proof import Tree, tree_hits
-from analyzer.quality.repair import as_meant, as_read
+from analyzer.rules import citadel_gate as gate
+from analyzer.rules.model import HarnessRule, Hit
+from analyzer.rules.proof import Tree, tree_hits
+from analyzer.rules.rewrite import as_meant, as_read
 
 _MOST_HITS = 10_000
 

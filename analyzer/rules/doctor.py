@@ -8,9 +8,9 @@ from analyzer.base import data as builtin
 from analyzer.base.errors import LearnError
 from analyzer.base.project import HARNESS, Project
 from analyzer.base.worktree import WorkTree
-from analyzer.quality.doctor import Diagnosis, diagnose
-from analyzer.system.citadel import RECONCILE
-from analyzer.system.harness import Harness, recover
+from analyzer.rules.diagnose import Diagnosis, diagnose
+from analyzer.rules.harness import Harness, recover
+from analyzer.rules.receipt import RECONCILE
 
 
 class Repair(NamedTuple):

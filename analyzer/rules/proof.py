@@ -6,10 +6,10 @@ from itertools import islice
 from typing import Protocol
 
 from analyzer.jsregex.matching import matcher
-from analyzer.model.rules import Candidate, HarnessRule, Hit, Rule, Status
-from analyzer.quality import gate
-from analyzer.quality.languages import is_test, language_of
-from analyzer.quality.repair import as_meant, with_line_anchors
+from analyzer.rules import citadel_gate as gate
+from analyzer.rules.languages import is_test, language_of
+from analyzer.rules.model import Candidate, HarnessRule, Hit, Rule, Status
+from analyzer.rules.rewrite import as_meant, with_line_anchors
 
 _LISTED_HITS = 50
 _INNOCENT_TEXTS = ("", "\n", "x\n", "value = 1\n")

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from analyzer.jsregex.matching import matcher
-from analyzer.model.rules import Candidate, Confidence, Example, Hazard
-from analyzer.quality.failure_text import NOT_WEIGHTY, FailureText
-from analyzer.quality.languages import is_test, language_of, sample_path, scope
-from analyzer.quality.proof import Tree
-from analyzer.quality.sites import Changes, commit_evidence
+from analyzer.rules.languages import is_test, language_of, sample_path, scope
+from analyzer.rules.model import Candidate, Confidence, Example, Hazard
+from analyzer.rules.proof import Tree
+from analyzer.rules.sources.failure_text import NOT_WEIGHTY, FailureText
+from analyzer.rules.sources.sites import Changes, commit_evidence
 from analyzer.text.prose import code_spans, sentences
 
 _CLEARED = re.compile(

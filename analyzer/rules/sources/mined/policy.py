@@ -5,14 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from analyzer.quality.codebase import Codebase, is_product
-from analyzer.quality.imports import imported_names
-from analyzer.quality.languages import language_of
-from analyzer.quality.proof import Tree
-from analyzer.quality.scoping import defines
-from analyzer.quality.shapes import EVERYDAY, IDIOMS, Shape
-from analyzer.quality.sites import Changes, Site
-from analyzer.quality.swaps import Swap, swaps
+from analyzer.rules.languages import language_of
+from analyzer.rules.proof import Tree
+from analyzer.rules.sources.imports import imported_names
+from analyzer.rules.sources.mined.codebase import Codebase, is_product
+from analyzer.rules.sources.mined.line_swaps import Swap, swaps
+from analyzer.rules.sources.scoping import defines
+from analyzer.rules.sources.shapes import EVERYDAY, IDIOMS, Shape
+from analyzer.rules.sources.sites import Changes, Site
 
 Owner = Literal["language", "library", "object", "project", "dropped"]
 

@@ -10,8 +10,8 @@ from analyzer.base.encoding import Saved
 from analyzer.base.errors import LearnError
 from analyzer.base.files import read_bytes, write_bytes
 from analyzer.base.project import HARNESS, Project
-from analyzer.model.rules import HarnessRule
-from analyzer.system import citadel
+from analyzer.rules import receipt as citadel
+from analyzer.rules.model import HarnessRule
 
 CUSTOM = ("qualityRules", "custom")
 KEYS = ("name", "pattern", "filePattern", "message")

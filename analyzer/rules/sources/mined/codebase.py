@@ -3,9 +3,9 @@
 import re
 from sys import stdlib_module_names
 
-from analyzer.quality.languages import is_test, language_of
-from analyzer.quality.proof import Tree
-from analyzer.quality.scoping import defines
+from analyzer.rules.languages import is_test, language_of
+from analyzer.rules.proof import Tree
+from analyzer.rules.sources.scoping import defines
 
 _GENERATED = re.compile(r"(?:^|/)(?:_?vendor|third_party|node_modules|dist)/|\.(?:min|pb|gen)\.")
 _SAMPLES = re.compile(

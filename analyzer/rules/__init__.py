@@ -1,0 +1,1 @@
+"""Quality rules: their proof, merge, repair and enforcement."""

@@ -1,0 +1,1 @@
+"""Candidates from the replacements that a campaign's commits made."""
