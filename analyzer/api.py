@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from analyzer.base.errors import LearnError
 from analyzer.base.evidence import Evidence
 from analyzer.base.project import Project
-from analyzer.jobs import recall
-from analyzer.jobs.remember import Captured, remember
-from analyzer.model.learning import Filter, Learning, parse_category, parse_confidence, parse_kind
-from analyzer.system.store import Store
+from analyzer.store import recall
+from analyzer.store.add import Captured, remember
+from analyzer.store.model import Filter, Learning, parse_category, parse_confidence, parse_kind
+from analyzer.store.store import Store
 
 __all__ = ["Captured", "LearnError", "Learning", "capture", "search"]
 

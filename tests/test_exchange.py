@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from analyzer.formats import skill_md
+from analyzer.store.exchange import skill_md
 
 STORE = ".planning/knowledge/learnings.jsonl"
 TS = "2026-04-13T15:50:00+00:00"

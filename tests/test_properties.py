@@ -17,12 +17,12 @@ from analyzer.campaigns.read.citadel import read_source
 from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry_entries import parse_event
 from analyzer.extract.proposals import locate
-from analyzer.formats import foreign
-from analyzer.formats.detect import EXPORTABLE, detect
 from analyzer.jsregex.globs import glob_to_regex
 from analyzer.jsregex.matching import matcher
 from analyzer.rules import citadel_gate as gate
 from analyzer.rules.rewrite import repair_pattern
+from analyzer.store.exchange import foreign
+from analyzer.store.exchange.detect import EXPORTABLE, detect
 
 HEADINGS = ["What Broke", "Decision Log", "Patterns", "Phases", "Numbers", "Review Queue", "Rules", "Feature Ledger",
             "What Safety Systems Caught", "Circuit Breakers", "Deferred", "Status", "Claimed Scope", "Phase 1: x"]  # fmt: skip

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from analyzer.model.learning import stamp
+from analyzer.store.model import stamp
 
 NOW = stamp(datetime.now(UTC))
 OLD = "2020-01-01T00:00:00.000Z"

@@ -6,8 +6,8 @@ from analyzer.api import capture
 from analyzer.base.errors import LearnError
 from analyzer.commands.output import ask, can_ask, notify
 from analyzer.commands.store_io import present
-from analyzer.model.learning import BANDS, CATEGORIES, KINDS
-from analyzer.render.learnings import entry
+from analyzer.store.model import BANDS, CATEGORIES, KINDS
+from analyzer.store.render import entry
 
 _FIELDS = (
     *("kind", "key", "confidence", "category", "tags", "artifacts", "namespace", "evidence"),

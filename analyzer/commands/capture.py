@@ -6,7 +6,7 @@ from argparse import Namespace
 from analyzer.base.errors import LearnError
 from analyzer.commands.output import notify, read_stdin
 from analyzer.commands.store_io import open_store, present
-from analyzer.jobs.capture import capture_summary
+from analyzer.store.capture import capture_summary
 from analyzer.text.escaping import plural
 
 

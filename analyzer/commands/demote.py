@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from analyzer.base.project import Project
 from analyzer.commands.store_io import present
-from analyzer.jobs.curate import demote
-from analyzer.render.learnings import entry
-from analyzer.system.store import project_named
+from analyzer.store.curate import demote
+from analyzer.store.render import entry
+from analyzer.store.store import project_named
 
 
 def run(arguments: Namespace) -> int:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from analyzer.commands.output import notify
 from analyzer.commands.store_io import chosen_filter, open_store, present
-from analyzer.jobs.export_learnings import export_as, export_block, write_export
-from analyzer.model.learning import Learning
-from analyzer.render.learnings import empty, table
+from analyzer.store.exchange.exporting import export_as, export_block, write_export
+from analyzer.store.model import Learning
+from analyzer.store.render import empty, table
 from analyzer.text.escaping import plural
 
 

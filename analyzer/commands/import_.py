@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from analyzer.commands.output import notify
 from analyzer.commands.store_io import open_store, present
-from analyzer.jobs.import_learnings import import_paths
+from analyzer.store.exchange.importing import import_paths
 from analyzer.text.escaping import plural
 
 

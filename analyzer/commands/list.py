@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from analyzer.commands.store_io import chosen_filter, open_store, present
-from analyzer.model.learning import Filter
-from analyzer.render.learnings import empty, listing
+from analyzer.store.model import Filter
+from analyzer.store.render import empty, listing
 
 
 def run(arguments: Namespace) -> int:

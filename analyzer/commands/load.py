@@ -4,10 +4,10 @@ from argparse import Namespace
 
 from analyzer.commands.output import notify
 from analyzer.commands.store_io import open_store, present
-from analyzer.jobs.recall import load
-from analyzer.model.learning import Filter, parse_category
-from analyzer.render.learnings import empty
-from analyzer.render.loaded import loaded_text
+from analyzer.store.loaded import loaded_text
+from analyzer.store.model import Filter, parse_category
+from analyzer.store.recall import load
+from analyzer.store.render import empty
 
 
 def run(arguments: Namespace) -> int:

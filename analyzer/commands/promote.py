@@ -5,8 +5,8 @@ from argparse import Namespace
 from analyzer.base.errors import LearnError
 from analyzer.commands.output import ask, can_ask, notify
 from analyzer.commands.store_io import open_store, present
-from analyzer.jobs.curate import promotable, promote
-from analyzer.render.learnings import entry
+from analyzer.store.curate import promotable, promote
+from analyzer.store.render import entry
 
 
 def run(arguments: Namespace) -> int:

@@ -5,10 +5,10 @@ from argparse import Namespace
 from analyzer.base.errors import LearnError
 from analyzer.commands.output import ask, can_ask, notify, show, show_json
 from analyzer.commands.store_io import open_store
-from analyzer.jobs import curate
-from analyzer.memory.pruning import Doubt
-from analyzer.render.learnings import entry
-from analyzer.system.store import Store
+from analyzer.store import curate
+from analyzer.store.pruning import Doubt
+from analyzer.store.render import entry
+from analyzer.store.store import Store
 
 _ANSWERS = ("keep", "supersede", "retire", "later", "quit")
 

@@ -12,8 +12,8 @@ from analyzer.base.project import Project
 from analyzer.base.templates import Templates
 from analyzer.commands.output import notify, show, show_json
 from analyzer.jobs.report import report
-from analyzer.model.report import Report, Sighting
 from analyzer.render.report import FILTERS, report_json, report_text, template_values
+from analyzer.repeats.model import Report, Sighting
 
 _SIGNATURE = b"<!-- Written by `learn report`. -->\n"
 

@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from analyzer.commands.store_io import chosen_filter, open_store, present
-from analyzer.jobs.recall import search
-from analyzer.model.learning import Filter
-from analyzer.render.learnings import empty, entry
+from analyzer.store.model import Filter
+from analyzer.store.recall import search
+from analyzer.store.render import empty, entry
 
 
 def run(arguments: Namespace) -> int:

@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from analyzer.commands.output import show, show_json
 from analyzer.commands.store_io import open_store
-from analyzer.model.learning import Filter
-from analyzer.render.learnings import empty, statistics, statistics_text
+from analyzer.store.model import Filter
+from analyzer.store.render import empty, statistics, statistics_text
 
 
 def run(arguments: Namespace) -> int:

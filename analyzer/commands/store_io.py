@@ -7,7 +7,7 @@ from typing import Any
 
 from analyzer.base.project import Project
 from analyzer.commands.output import notify, show, show_json
-from analyzer.model.learning import (
+from analyzer.store.model import (
     CURRENT,
     STATUSES,
     Filter,
@@ -16,7 +16,7 @@ from analyzer.model.learning import (
     parse_confidence,
     parse_kind,
 )
-from analyzer.system.store import Store, project_named
+from analyzer.store.store import Store, project_named
 
 
 @contextmanager

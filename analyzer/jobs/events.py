@@ -56,10 +56,10 @@ def source_written(project: Project, path: str, written: dict[str, Any]) -> str:
 
 def session_started(project: Project) -> str:
     from analyzer.campaigns.discover import Survey
-    from analyzer.jobs.recall import load
-    from analyzer.model.learning import Filter
-    from analyzer.render.loaded import loaded_text
-    from analyzer.system.store import Store
+    from analyzer.store.loaded import loaded_text
+    from analyzer.store.model import Filter
+    from analyzer.store.recall import load
+    from analyzer.store.store import Store
 
     unfinished = [each.main for each in Survey(project, 1).campaigns if not each.finished]
     unfinished.sort(key=lambda each: (project.root / each.path).stat().st_mtime, reverse=True)
@@ -75,8 +75,8 @@ def session_started(project: Project) -> str:
 
 
 def subagent_stopped(project: Project, event: Event) -> str:
-    from analyzer.jobs.capture import capture_summary
-    from analyzer.system.store import Store
+    from analyzer.store.capture import capture_summary
+    from analyzer.store.store import Store
 
     summary = event.get("last_assistant_message") or _last_message(
         event.get("agent_transcript_path")

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 
 from analyzer.base import data as builtin
-from analyzer.memory.admission import screened
-from analyzer.memory.kinship import topic
-from analyzer.memory.lessons import CAMPAIGN, CONTENT, confirmed, lesson_id, lessons
-from analyzer.model.learning import Learning, same_text
 from analyzer.model.result import Result
-from analyzer.system.indexing import text_hash
-from analyzer.system.store import ANY_STATUS, Store
+from analyzer.store.admission import screened
+from analyzer.store.from_findings import CAMPAIGN, CONTENT, confirmed, lesson_id, lessons
+from analyzer.store.identity import topic
+from analyzer.store.index import text_hash
+from analyzer.store.model import Learning, same_text
+from analyzer.store.store import ANY_STATUS, Store
 
 _SHARED = ANY_STATUS._replace(layers=("project",))
 

@@ -19,7 +19,7 @@ from analyzer.jobs.knowledge_files import KnowledgeFiles
 from analyzer.jobs.proposals import Proposals
 from analyzer.model.result import Result
 from analyzer.rules.merge import merge_rules
-from analyzer.system.store import Store
+from analyzer.store.store import Store
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 

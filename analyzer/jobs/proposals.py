@@ -21,11 +21,11 @@ from analyzer.base.worktree import WorkTree, is_ours
 from analyzer.campaigns.findings import Findings
 from analyzer.extract import proposals
 from analyzer.extract.proposals import KINDS, as_finding, as_rule, label, proposal_id
-from analyzer.memory.lessons import lessons
-from analyzer.model.learning import Learning
 from analyzer.model.result import Verdict
 from analyzer.rules.model import StatedRule
-from analyzer.system.store import Store
+from analyzer.store.from_findings import lessons
+from analyzer.store.model import Learning
+from analyzer.store.store import Store
 from analyzer.text.prose import collapse
 
 PROPOSALS = f"{KNOWLEDGE}/proposals.jsonl"
@@ -91,7 +91,7 @@ class Proposals:
         """Call it under the project's lock."""
         append_rows(self._project.path(PROPOSALS), self._new)
         for draft in self._unquoted:
-            from analyzer.jobs.remember import remember_locked
+            from analyzer.store.add import remember_locked
 
             remember_locked(store, draft)
 

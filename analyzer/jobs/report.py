@@ -17,16 +17,16 @@ from analyzer.campaigns.sources import Source
 from analyzer.jsregex.matching import matcher
 from analyzer.jsregex.syntax import PatternError
 from analyzer.knowledge.blocks import read_record
-from analyzer.memory.conflicts import conflicts
-from analyzer.memory.repeats import episode_of, in_order, repeats, sighting
-from analyzer.model.learning import Learning
-from analyzer.model.report import Episode, Gap, Guard, Repeat, Report, RuleHealth, Sighting
+from analyzer.repeats.grouping import episode_of, in_order, repeats, sighting
+from analyzer.repeats.model import Episode, Gap, Guard, Repeat, Report, RuleHealth, Sighting
 from analyzer.rules.book import RuleBook
 from analyzer.rules.doctor import examine
 from analyzer.rules.harness import Harness
 from analyzer.rules.log import Ledger
 from analyzer.rules.model import HarnessRule
 from analyzer.rules.rewrite import as_read
+from analyzer.store.conflicts import conflicts
+from analyzer.store.model import Learning
 from analyzer.text.prose import code_spans, sentences
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from analyzer.model.report import Repeat, Report, Sighting
+from analyzer.repeats.model import Repeat, Report, Sighting
 from analyzer.text.escaping import cell, inline, plural
 from analyzer.text.prose import CODE_SPAN, plain, shorten
 

@@ -1,0 +1,1 @@
+"""Which failures and patterns recur across campaigns."""

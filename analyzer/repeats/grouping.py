@@ -1,0 +1,145 @@
+"""The same failure, or the same pattern, in several campaigns."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from analyzer.campaigns.findings import AntiPattern, Pattern
+from analyzer.campaigns.findings_of import campaign_failures
+from analyzer.campaigns.sources import Campaign
+from analyzer.repeats.model import Episode, Repeat, Sighting
+from analyzer.repeats.resemblance import SAME, Resemblance, profile
+from analyzer.text.prose import join_sentences, whole_sentences
+from analyzer.text.terms import overlap, terms
+
+_UNDATED = datetime.min.replace(tzinfo=UTC)
+_RECURS = re.compile(r"(?i)\b(?:recurr\w+|again|second (?:time|campaign))\b")
+_RECURRENCE_NOTE = re.compile(r"(?i) ?\((?:recurr|again|repeat|\d\w\w (?:time|occurr))[^()]*\)")
+_COST = re.compile(r"(?i)(\d{1,4}(?:\.\d+)?) ?(min|h(?=ours?\b|rs?\b|\b)|day)")
+_MINUTES = {"min": 1, "h": 60, "day": 480}
+_STORY_CHARS = 500
+_NAMED_BEFORE = 3
+
+
+def episode_of(campaign: Campaign, project: str = "") -> Episode:
+    return Episode(project, campaign.slug, campaign.date, campaign.main.after)
+
+
+def sighting(finding: AntiPattern | Pattern, episode: Episode) -> Sighting:
+    if isinstance(finding, Pattern):
+        story, advice = finding.description or "", None
+    else:
+        story, advice = (
+            join_sentences(finding.what_was_done, finding.failure_mode),
+            finding.avoidance,
+        )
+    return Sighting(episode, finding.name, story, advice, finding.evidence[0], finding.id)
+
+
+def in_order(sightings: Iterable[Sighting]) -> list[Sighting]:
+    """Oldest first, without what a renamed copy tells a second time."""
+    unique: dict[object, Sighting] = {}
+    for each in sorted(sightings, key=_when):
+        unique.setdefault((each.episode.project, each.episode.day, each.title, each.story), each)
+    return list(unique.values())
+
+
+def _when(each: Sighting) -> tuple[object, ...]:
+    # Within a day, the one that builds on another, or says that it recurred, is the later.
+    later = bool(_RECURS.search(each.title))
+    return each.episode.date or _UNDATED, later, bool(each.episode.after), each.episode.name
+
+
+def earlier_sightings(
+    campaigns: Iterable[Campaign], wanted: Container[str]
+) -> dict[str, list[Sighting]]:
+    """For each failure of the wanted campaigns, by its id: where earlier ones had it too."""
+    dated = (campaign for campaign in campaigns if campaign.date)
+    ordered = in_order(
+        sighting(failure, episode_of(campaign))
+        for campaign in dated
+        for failure in campaign_failures(campaign)
+        if failure.origin != "derived"
+    )
+    last = max((at for at, each in enumerate(ordered) if each.episode.slug in wanted), default=-1)
+    index, found = Resemblance(), {}
+    for each in ordered[: last + 1]:
+        new = profile(each)
+        if each.episode.slug in wanted:
+            earlier = (ordered[at] for at in sorted(at for _, at in index.matches(new)))
+            found[each.id] = [other for other in earlier if _precedes(other, each)]
+        index.add(new)
+    return found
+
+
+def marked(failure: AntiPattern, earlier: Sequence[Sighting]) -> AntiPattern:
+    if not earlier:
+        return failure
+    slugs = tuple(dict.fromkeys(each.episode.slug for each in earlier))
+    return replace(failure, seen_before=slugs[-_NAMED_BEFORE:], echoes=earlier[0].id)
+
+
+def _precedes(a: Sighting, b: Sighting) -> bool:
+    """Known to be earlier. The order of two slugs on one day says nothing."""
+    if a.episode.slug == b.episode.slug:
+        return False
+    return _when(a)[:2] < _when(b)[:2] or a.episode.slug in b.episode.after
+
+
+def repeats(sightings: Iterable[Sighting]) -> list[Repeat]:
+    """Ranked by how many campaigns each struck, then by what it cost, then by how lately."""
+    found = [repeat for group in _groups(in_order(sightings)) if (repeat := _repeat(group))]
+    found.sort(
+        key=lambda each: (len(each.sightings), each.minutes, each.sightings[-1].episode.day),
+        reverse=True,
+    )
+    return found
+
+
+def _groups(ordered: Sequence[Sighting]) -> Iterator[list[Sighting]]:
+    index = Resemblance()
+    groups: list[list[int]] = []
+    group_of: list[list[int]] = []
+    for at, each in enumerate(ordered):
+        new = profile(each)
+        # It must also resemble the group's first, or a chain of likenesses would drift.
+        fitting = (
+            group_of[other]
+            for _, other in index.matches(new)
+            if index.likeness(new, index.profiles[group_of[other][0]]) >= SAME / 2
+        )
+        if (group := next(fitting, None)) is None:
+            groups.append(group := [])
+        group.append(at)
+        group_of.append(group)
+        index.add(new)
+    return ([ordered[at] for at in group] for group in groups)
+
+
+def _repeat(group: list[Sighting]) -> Repeat | None:
+    # A postmortem and its knowledge file tell one incident; the postmortem is the source.
+    by_episode: dict[str, Sighting] = {}
+    for each in sorted(group, key=lambda each: "/knowledge/" in (each.evidence.path or "")):
+        by_episode.setdefault(each.episode.name, each)
+    if len(by_episode) < 2:
+        return None
+    sightings = sorted(by_episode.values(), key=_when)
+    advice = next((each.advice for each in reversed(sightings) if each.advice), None)
+    shown = [each._replace(story=whole_sentences(each.story, _STORY_CHARS)) for each in sightings]
+    return Repeat(_title(group), shown, advice, sum(map(_minutes, sightings)))
+
+
+def _title(group: list[Sighting]) -> str:
+    """The title that has most in common with the others."""
+    titles = [_RECURRENCE_NOTE.sub("", each.title) or each.title for each in group[-8:]]
+    words = [terms(title).words for title in titles]
+    scores = [sum(overlap(own, other) for other in words) + min(len(own), 6) / 10 for own in words]
+    return titles[scores.index(max(scores))]
+
+
+def _minutes(each: Sighting) -> int:
+    cost = each.story.partition("Cost: ")[2]
+    return round(
+        sum(float(amount) * _MINUTES[unit.lower()] for amount, unit in _COST.findall(cost))
+    )

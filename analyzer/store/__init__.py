@@ -1,0 +1,1 @@
+"""Lessons: what gets in, how it is indexed, recalled and curated."""

@@ -1,0 +1,1 @@
+"""Other tools' stores, one module each, and the way in and out."""

@@ -1,0 +1,66 @@
+"""Tell which tool wrote a file, and split it into rows."""
+
+import json
+from typing import Any, NamedTuple
+
+from analyzer.base.errors import LearnError, NewerFormatError
+from analyzer.store.exchange import ba_kit, bullpen, gstack, money_learn, skill_md, wiki_staging
+from analyzer.store.exchange.foreign import Format, Row, json_lines
+from analyzer.store.model import Learning
+
+EXPORTABLE = {m.FORMAT.name: m.FORMAT for m in (ba_kit, bullpen, money_learn, skill_md, gstack)}
+NATIVE = Format("learn", Learning.from_row, Learning.as_row, json_lines)
+
+
+class Rows(NamedTuple):
+    format: Format
+    rows: list[tuple[str, Any]]
+    """Where each is, and what stands there; None for a line that is not JSON."""
+
+
+def detect(text: str, path: str) -> Rows | None:
+    """None for markdown that is no skill's learnings.md."""
+    if skill_md.START in text or "\n## Learning L-" in "\n" + text:
+        return Rows(skill_md.FORMAT, [(f"{path}:{line}", row) for line, row in skill_md.rows(text)])
+    if path.lower().endswith(".md"):
+        return None
+    whole = _json(text)
+    if isinstance(whole, dict) and isinstance(whole.get("namespaces"), dict):
+        records = enumerate(bullpen.rows(whole), 1)
+        return Rows(bullpen.FORMAT, [(f"{path}, record {at}", row) for at, row in records])
+    lines = enumerate(text.split("\n"), 1)
+    rows = [(f"{path}:{number}", _json(line)) for number, line in lines if line.strip()]
+    objects = [row for _, row in rows if isinstance(row, dict)]
+    if not (format := _jsonl_format(objects, path)):
+        raise LearnError(
+            f"{path} is in none of the formats that import knows: see docs/formats.md."
+        )
+    return Rows(format, rows)
+
+
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _jsonl_format(rows: list[Row], path: str) -> Format | None:
+    keys = {key for row in rows for key in row}
+    words = {str(row.get(key)) for row in rows for key in ("type", "source")}
+    if {"version", "kind", "text"} <= keys:
+        newest = max((v for row in rows if isinstance(v := row.get("version"), int)), default=1)
+        if newest > 1:
+            raise NewerFormatError(path, newest)
+        return NATIVE
+    if "pattern" in keys and keys & {"captured_at", "from_skill", "category"}:
+        return money_learn.FORMAT
+    if "insight" in keys or {"text", "key"} <= keys:
+        theirs = keys & {"trusted", "files", "text"} or words & {
+            *gstack.OWN_TYPES,
+            "inferred",
+            "cross-model",
+        }
+        return gstack.FORMAT if theirs or ".gstack" in path else ba_kit.FORMAT
+    staged = words & {"pattern", "anti-pattern", "decision", "quality-rule", "empty"}
+    return wiki_staging.FORMAT if staged and (keys & {"name", "what"} or "empty" in words) else None
