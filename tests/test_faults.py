@@ -203,6 +203,6 @@ def test_a_pipe_in_place_of_a_file_is_refused(project):
 
 def test_our_own_bug_is_exit_3_without_a_traceback(demo, monkeypatch):
     monkeypatch.delenv("LEARN_DEBUG")
-    monkeypatch.setattr("analyzer.jobs.pipeline.resolve", None)
+    monkeypatch.setattr("analyzer.run.pipeline.resolve", None)
     done = demo.learn()
     assert done.code == 3 and "hit a bug" in done.err and "Traceback" not in done.err

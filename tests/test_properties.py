@@ -16,11 +16,11 @@ from analyzer.campaigns.findings_of import campaign_findings
 from analyzer.campaigns.read.citadel import read_source
 from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry_entries import parse_event
-from analyzer.extract.proposals import locate
 from analyzer.jsregex.globs import glob_to_regex
 from analyzer.jsregex.matching import matcher
 from analyzer.rules import citadel_gate as gate
 from analyzer.rules.rewrite import repair_pattern
+from analyzer.run.quotes import locate
 from analyzer.store.exchange import foreign
 from analyzer.store.exchange.detect import EXPORTABLE, detect
 

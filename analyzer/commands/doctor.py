@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 
+from analyzer.agent import hook_log
 from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
 from analyzer.commands.output import notify, show, show_json
 from analyzer.rules.doctor import Repair, examine, repair, switched_off
 from analyzer.rules.harness import Harness
 from analyzer.rules.render import diagnosis_json, diagnosis_text
-from analyzer.system import hook_log
 from analyzer.text.escaping import plural
 
 

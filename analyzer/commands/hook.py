@@ -36,7 +36,7 @@ def respond(flags: list[str]) -> int:
     except (Exception, KeyboardInterrupt) as error:
         from contextlib import suppress
 
-        from analyzer.system.hook_log import log_failure
+        from analyzer.agent.hook_log import log_failure
 
         with suppress(OSError):
             log_failure(where, error)
@@ -68,8 +68,8 @@ def _handle(name: object, event: dict[str, object], root: str, auto_rules: bool)
     elif name not in ("SessionStart", "SubagentStop"):
         return ""
 
+    from analyzer.agent import events
     from analyzer.base.project import Project
-    from analyzer.jobs import events
 
     project = Project.find(root)
     project.patience = _LOCK_SECONDS

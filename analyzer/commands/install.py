@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
+from analyzer.agent.install import Installer
 from analyzer.base.project import Project
 from analyzer.commands.output import notify, show, show_json
-from analyzer.jobs.install import Installer
 
 
 def run(arguments: Namespace) -> int:

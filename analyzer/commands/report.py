@@ -11,9 +11,9 @@ from analyzer.base.files import read_bytes, write_bytes
 from analyzer.base.project import Project
 from analyzer.base.templates import Templates
 from analyzer.commands.output import notify, show, show_json
-from analyzer.jobs.report import report
-from analyzer.render.report import FILTERS, report_json, report_text, template_values
 from analyzer.repeats.model import Report, Sighting
+from analyzer.report.build import report
+from analyzer.report.render import FILTERS, report_json, report_text, template_values
 
 _SIGNATURE = b"<!-- Written by `learn report`. -->\n"
 

@@ -13,10 +13,10 @@ from analyzer.base.files import read_bytes
 from analyzer.base.project import Project
 from analyzer.campaigns.resolve import NONE_COMPLETED
 from analyzer.commands.output import notify, progress, read_stdin, show, show_json
-from analyzer.jobs import pipeline
-from analyzer.jobs.proposals import parse_proposal
-from analyzer.model.result import Result
-from analyzer.render.summary import result_json, summary
+from analyzer.run import pipeline
+from analyzer.run.proposals import parse_proposal
+from analyzer.run.result import Result
+from analyzer.run.summary import result_json, summary
 
 
 def run(arguments: Namespace) -> int:

@@ -13,12 +13,12 @@ from analyzer.campaigns.discover import Survey
 from analyzer.campaigns.history import gather_history
 from analyzer.campaigns.resolve import resolve
 from analyzer.campaigns.telemetry import AUDIT_LINES, gather_telemetry
-from analyzer.jobs.analyze import Analysis
-from analyzer.jobs.feed_store import feed_store
-from analyzer.jobs.knowledge_files import KnowledgeFiles
-from analyzer.jobs.proposals import Proposals
-from analyzer.model.result import Result
 from analyzer.rules.merge import merge_rules
+from analyzer.run.analyze import Analysis
+from analyzer.run.feed_store import feed_store
+from analyzer.run.knowledge_files import KnowledgeFiles
+from analyzer.run.proposals import Proposals
+from analyzer.run.result import Result
 from analyzer.store.store import Store
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]

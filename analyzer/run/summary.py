@@ -4,8 +4,8 @@ from collections import Counter
 from typing import Any
 
 from analyzer.campaigns.findings import Finding
-from analyzer.model.result import Result
-from analyzer.render.knowledge import INFERRED, is_inferred
+from analyzer.run.result import Result
+from analyzer.run.template_values import INFERRED, is_inferred
 
 _INTERNAL_FIELDS = ("echoes", "listed_in", "phase")
 _NEXT = (

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from analyzer.agent import settings as agent_settings
 from analyzer.base.encoding import Saved
 from analyzer.base.errors import LearnError
 from analyzer.base.evidence import fingerprint
@@ -18,7 +19,6 @@ from analyzer.base.files import write_bytes
 from analyzer.base.git import Git
 from analyzer.base.project import Project
 from analyzer.base.templates import Templates
-from analyzer.formats import agent_settings
 
 SETTINGS = ".claude/settings.local.json"
 SKILLS = {"claude": ".claude/skills", "codex": ".agents/skills"}

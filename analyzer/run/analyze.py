@@ -12,11 +12,11 @@ from analyzer.campaigns.findings_of import campaign_findings
 from analyzer.campaigns.history import History, read_changes
 from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry import Telemetry
-from analyzer.jobs.proposals import Proposals
-from analyzer.model.result import Result
 from analyzer.repeats.grouping import earlier_sightings, marked
 from analyzer.rules.model import Rule
 from analyzer.rules.sources.candidates import campaign_rules
+from analyzer.run.proposals import Proposals
+from analyzer.run.result import Result
 
 
 class Analysis:

@@ -7,8 +7,8 @@ from typing import Any
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.findings import Finding
 from analyzer.knowledge.blocks import mark
-from analyzer.model.result import Result
 from analyzer.rules.model import Rule
+from analyzer.run.result import Result
 from analyzer.text.escaping import cell, code, href, inline
 from analyzer.text.prose import plain, shorten
 

@@ -12,8 +12,8 @@ _ACTIVE_CAMPAIGNS = 3
 
 
 def postmortem_written(project: Project, path: str, *, auto_rules: bool) -> str:
-    from analyzer.jobs import pipeline
-    from analyzer.render.summary import summary
+    from analyzer.run import pipeline
+    from analyzer.run.summary import summary
 
     options = pipeline.Options([str(project.root / path)], hold_rules=not auto_rules, jobs=1)
     done = pipeline.run(project, options)

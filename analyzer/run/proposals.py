@@ -19,10 +19,10 @@ from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.base.tail import lines_backwards
 from analyzer.base.worktree import WorkTree, is_ours
 from analyzer.campaigns.findings import Findings
-from analyzer.extract import proposals
-from analyzer.extract.proposals import KINDS, as_finding, as_rule, label, proposal_id
-from analyzer.model.result import Verdict
 from analyzer.rules.model import StatedRule
+from analyzer.run import quotes as proposals
+from analyzer.run.quotes import KINDS, as_finding, as_rule, label, proposal_id
+from analyzer.run.result import Verdict
 from analyzer.store.from_findings import lessons
 from analyzer.store.model import Learning
 from analyzer.store.store import Store

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 
 from analyzer.base import data as builtin
-from analyzer.model.result import Result
+from analyzer.run.result import Result
 from analyzer.store.admission import screened
 from analyzer.store.from_findings import CAMPAIGN, CONTENT, confirmed, lesson_id, lessons
 from analyzer.store.identity import topic

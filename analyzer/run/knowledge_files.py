@@ -11,8 +11,8 @@ from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.base.templates import Templates
 from analyzer.knowledge.blocks import Block, read_record
 from analyzer.knowledge.revise import first_draft, revise
-from analyzer.model.result import Result
-from analyzer.render.knowledge import FILTERS, MERGED, template_values
+from analyzer.run.result import Result
+from analyzer.run.template_values import FILTERS, MERGED, template_values
 
 _FIRST_LINK = re.compile(r"(?<!\\)\]\([^()]*?([^/()?#]+)(?:\?plain=1)?#L\d+\)")
 _KNOWLEDGE_BYTES = 20_000_000

@@ -1,0 +1,1 @@
+"""A coding agent's hook events, and our install into it."""

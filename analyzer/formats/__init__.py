@@ -1,1 +1,0 @@
-"""Other tools' learning stores, one module each. Pure."""

@@ -1,1 +1,0 @@
-"""What the commands do: each job joins the system layer to the pure ones."""

@@ -1,1 +1,0 @@
-"""What the store admits, ranks and prunes, and which failures repeat. Pure."""

@@ -1,1 +1,0 @@
-"""Text in, structure out. Pure."""

@@ -1,1 +1,0 @@
-"""Rule candidates, their proof and their matching. Pure."""

@@ -1,1 +1,0 @@
-"""Results as markdown, terminal text and JSON. Pure."""

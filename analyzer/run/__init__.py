@@ -1,0 +1,1 @@
+"""The main job: resolve, gather, analyze, apply."""

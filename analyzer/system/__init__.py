@@ -1,1 +1,0 @@
-"""Disk, git, clock and processes."""
