@@ -13,8 +13,9 @@ from functools import cached_property
 from pathlib import Path
 
 from analyzer.base.git import Git
-from analyzer.campaigns.history import History, read_changes
+from analyzer.campaigns.history import History
 from analyzer.rules.proof import prove
+from analyzer.rules.sources.changes import read_changes
 from analyzer.rules.sources.mined.candidates import mined_candidates
 
 WINDOW = 30

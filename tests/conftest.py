@@ -11,8 +11,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from analyzer.base import data as builtin
+from analyzer.base import bundled
 from analyzer.cli import main
+from analyzer.rules.hazards import hazards
+from analyzer.text.wordings import load_vocabulary
 
 ROOT = Path(__file__).parent.parent
 USER_HOME = str(Path.home())
@@ -43,7 +45,7 @@ def warm_cache(tmp_path_factory):
     home = tmp_path_factory.mktemp("warm")
     os.environ.update(LEARN_HOME=str(home), LEARN_DEBUG="1", GIT_CONFIG_GLOBAL=os.devnull)
     os.environ.setdefault("HF_HOME", f"{USER_HOME}/.cache/huggingface")  # Download it once.
-    builtin.vocabulary(), builtin.secrets(), builtin.hazards()
+    load_vocabulary({}), bundled.secrets(), hazards()
     return home / "cache"
 
 

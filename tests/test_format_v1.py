@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from analyzer.base.data import schema_errors
+from analyzer.base.bundled import schema_errors
 
 STORED = Path(__file__).parent.parent / "fixtures/format-v1"
 KNOWLEDGE = ".planning/knowledge"

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from analyzer.base import data as builtin
+from analyzer.base import bundled
 from analyzer.base.diff import parse_diff
 from analyzer.base.encoding import decode, tidy
 from analyzer.base.errors import LearnError
@@ -23,6 +23,7 @@ from analyzer.rules.rewrite import repair_pattern
 from analyzer.run.quotes import locate
 from analyzer.store.exchange import foreign
 from analyzer.store.exchange.detect import EXPORTABLE, detect
+from analyzer.text.wordings import load_vocabulary
 
 HEADINGS = ["What Broke", "Decision Log", "Patterns", "Phases", "Numbers", "Review Queue", "Rules", "Feature Ledger",
             "What Safety Systems Caught", "Circuit Breakers", "Deferred", "Status", "Claimed Scope", "Phase 1: x"]  # fmt: skip
@@ -74,8 +75,8 @@ _counter = itertools.count()
 @example("## What Broke\n| . Reason:")
 @example("## What Broke\n\u2028\n| Reason:")
 def test_any_markdown_is_read_and_every_quote_is_true(text):
-    vocabulary = builtin.vocabulary()
-    source = read_source(text, "c.md", vocabulary, builtin.secrets(), postmortem=False)
+    vocabulary = load_vocabulary({})
+    source = read_source(text, "c.md", vocabulary, bundled.secrets(), postmortem=False)
     findings = list(campaign_findings(Campaign("c", source, ()), [], [], vocabulary))
     assert len({finding.id for finding in findings}) == len(findings)
     for finding in findings:

@@ -1,7 +1,7 @@
 import pytest
 
-from analyzer.base import data as builtin
 from analyzer.rules import citadel_gate as gate
+from analyzer.rules.hazards import hazards
 from analyzer.rules.languages import EXTENSIONS, sample_path, scope
 from analyzer.rules.model import HarnessRule
 
@@ -31,7 +31,7 @@ def verdicts(rules):
 
 
 def test_every_hazard_holds_here_and_under_node(hook_fires):
-    hazards = builtin.hazards()
+    hazards = hazards()
     assert len(hazards) >= 40 and {each.language for each in hazards} == set(EXTENSIONS)
     cases, expected = [], []
     for hazard in hazards:

@@ -40,7 +40,7 @@ def source_written(project: Project, path: str, written: dict[str, Any]) -> str:
         found += enforcer.violations(rules, path, text, lines)
     if not found:
         return ""
-    from analyzer.base.data import secrets
+    from analyzer.base.bundled import secrets
     from analyzer.rules.log import Ledger
 
     learned = {record.rule.name: record.rule for record in Ledger(project).records.values()}

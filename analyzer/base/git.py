@@ -9,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 
 from analyzer.base import limits
+from analyzer.base.commit import Commit
 from analyzer.base.errors import LearnError
 from analyzer.base.programs import find_program
-from analyzer.campaigns.sources import Commit
 
 _SETTINGS = (
     "core.fsmonitor=false",

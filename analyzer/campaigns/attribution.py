@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import timedelta
 from fnmatch import fnmatchcase
 
-from analyzer.campaigns.sources import Campaign, Commit, Event, Revert
+from analyzer.base.commit import Commit
+from analyzer.campaigns.sources import Campaign, Event, Revert
 
 _SLUG = re.compile(r"\w[\w-]*(?:\.(?!md\b)[\w-]+)*")
 _REVERT = re.compile(r'Revert "(.*)"|[Rr]evert(?:\([^)]*\))?:? (.+)')

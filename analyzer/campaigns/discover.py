@@ -4,14 +4,15 @@ import os
 from functools import cached_property, partial
 from pathlib import Path
 
-from analyzer.base import cache
-from analyzer.base import data as builtin
+from analyzer.base import bundled, cache
+from analyzer.base.config import read_config
 from analyzer.base.errors import LearnError
 from analyzer.base.files import signature
 from analyzer.base.project import Project
 from analyzer.campaigns.linking import link
 from analyzer.campaigns.sources import Campaign, Source
 from analyzer.text.vocabulary import Vocabulary
+from analyzer.text.wordings import load_vocabulary
 
 CAMPAIGNS = ".planning/campaigns"
 POSTMORTEMS = ".planning/postmortems"
@@ -21,8 +22,8 @@ _WORTH_PROCESSES = 40
 class Survey:
     def __init__(self, project: Project, jobs: int | None = None) -> None:
         self.project = project
-        self._config = builtin.config_text(project)
-        self.vocabulary = builtin.vocabulary(self._config)
+        self._config = read_config(project)
+        self.vocabulary = load_vocabulary(self._config)
         self.sources: dict[str, Source] = {}
         self.unreadable: dict[str, str] = {}
         """Each path that could not be read, and why."""
@@ -97,7 +98,7 @@ def _read(root: Path, vocabulary: Vocabulary, path: str) -> Source | str:
         if text is None:
             return f"{path} does not exist, or is a link to nothing."
         return read_source(
-            text, path, vocabulary, builtin.secrets(), postmortem=is_postmortem(path)
+            text, path, vocabulary, bundled.secrets(), postmortem=is_postmortem(path)
         )
     except LearnError as error:
         return str(error)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from analyzer.base.commit import Commit
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.findings import Findings
-from analyzer.rules.model import StatedRule
 
 PhaseState = Literal["completed", "rework", "failed", "reverted", "deferred", "open"]
 
@@ -23,6 +23,21 @@ class Period(NamedTuple):
 
     def may_hold(self, moment: datetime) -> bool:
         return (self.start or moment) <= moment <= (self.end or moment)
+
+
+class StatedRule(NamedTuple):
+    """A regex and its scope, as a source, a proposal or a person gave them."""
+
+    pattern: str
+    files: str
+    """A glob or a regex."""
+    message: str
+    evidence: Evidence | None
+    bad: str | None = None
+    good: str | None = None
+    doubtful: bool = False
+    path: str | None = None
+    """The file that the examples are from."""
 
 
 class Phase(NamedTuple):
@@ -98,31 +113,10 @@ class Campaign:
         return next(filter(None, [*known, self.period.end, self.period.start]), None)
 
 
-class Commit(NamedTuple):
-    hash: str
-    time: datetime
-    message: str
-
-    @property
-    def subject(self) -> str:
-        return self.message.partition("\n")[0]
-
-    @property
-    def evidence(self) -> Evidence:
-        return Evidence(self.subject, commit=self.hash)
-
-
 class Revert(NamedTuple):
     commit: Commit
     undone: str
     """The subject of the commit that it took back."""
-
-
-class Hunk(NamedTuple):
-    commit: Commit
-    path: str
-    removed: list[str]
-    added: list[str]
 
 
 class Event(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 
-from analyzer.base import data as builtin
+from analyzer.base import bundled
 from analyzer.base.encoding import tidy
 from analyzer.base.errors import LearnError
 from analyzer.base.tail import lines_backwards
@@ -122,6 +122,6 @@ class _Reader:
 
 
 def _redacted(event: Event) -> Event:
-    redact = builtin.secrets().redact
+    redact = bundled.secrets().redact
     fields = {k: redact(tidy(v)) if isinstance(v, str) else v for k, v in event.fields.items()}
     return event._replace(fields=fields, text=redact(event.text))

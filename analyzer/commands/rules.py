@@ -4,10 +4,11 @@ from argparse import Namespace
 
 from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
+from analyzer.campaigns.sources import StatedRule
 from analyzer.commands.output import notify, show, show_json
 from analyzer.jsregex.matching import escape
 from analyzer.rules.book import Listed, RuleBook
-from analyzer.rules.model import Rule, StatedRule
+from analyzer.rules.model import Rule
 from analyzer.rules.render import rule_text
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from analyzer.base.data import CONFIG
+from analyzer.base.config import CONFIG
 from analyzer.base.encoding import decode
 from analyzer.base.errors import LearnError
 from analyzer.base.files import read_bytes

@@ -7,7 +7,7 @@ parsed, and written out again with every class and anchor spelled in full.
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from analyzer.base import limits
 from analyzer.jsregex.syntax import (
@@ -21,13 +21,19 @@ from analyzer.jsregex.syntax import (
     code_units,
     parse,
 )
-from analyzer.rules.model import Hit
 
 if TYPE_CHECKING:
     import regex
 
 _ANCHORS = {"^": r"\A", "$": r"\Z", r"\b": r"\b", r"\B": r"\B"}
 _SHOWN_LINE_CHARS = 300
+
+
+class Hit(NamedTuple):
+    path: str
+    line: int
+    column: int
+    text: str
 
 
 class Matcher:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from analyzer.base import data as builtin
+from analyzer.base import bundled
 from analyzer.base.errors import LearnError
 from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.campaigns.derived import deferred_phases
@@ -151,7 +151,7 @@ class _Reader:
                 ):
                     yield slug, None
                     continue
-                source = read_knowledge(text, path, survey.vocabulary, builtin.secrets())
+                source = read_knowledge(text, path, survey.vocabulary, bundled.secrets())
             except LearnError as error:
                 self.notices.append(str(error))
                 continue

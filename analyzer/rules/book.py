@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from analyzer.base import data as builtin
+from analyzer.base import bundled
 from analyzer.base.errors import LearnError
 from analyzer.base.git import Git, GitError
 from analyzer.base.project import Project
 from analyzer.base.worktree import WorkTree
-from analyzer.campaigns.history import History, read_changes
+from analyzer.campaigns.history import History
+from analyzer.campaigns.sources import StatedRule
 from analyzer.jsregex.matching import matcher
 from analyzer.jsregex.samples import witness
 from analyzer.jsregex.syntax import PatternError
@@ -19,11 +20,12 @@ from analyzer.rules import citadel_gate as gate
 from analyzer.rules.harness import Harness, recover
 from analyzer.rules.log import Ledger
 from analyzer.rules.merge import Merged, merge_rules
-from analyzer.rules.model import Example, HarnessRule, Rule, StatedRule
+from analyzer.rules.model import Example, HarnessRule, Rule
 from analyzer.rules.proof import prove, tree_hits
 from analyzer.rules.rewrite import as_read
 from analyzer.rules.settle import MANUAL, is_entry_of, was_removed
 from analyzer.rules.sources.candidates import redacted
+from analyzer.rules.sources.changes import read_changes
 from analyzer.rules.sources.sites import Changes
 from analyzer.rules.sources.stated import example_path, stated_candidate
 
@@ -65,10 +67,10 @@ class RuleBook:
         with suppress(PatternError, TimeoutError):
             found = tree_hits(meant.pattern, meant.file_pattern, self._tree) if rule.pattern else ()
             rule = replace(rule, hits=tuple(islice(found, 1000)))
-        return redacted(rule, builtin.secrets())
+        return redacted(rule, bundled.secrets())
 
     def add(self, stated: StatedRule, name: str | None) -> Rule:
-        if kind := builtin.secrets().kind_in(f"{stated.pattern} {stated.message}"):
+        if kind := bundled.secrets().kind_in(f"{stated.pattern} {stated.message}"):
             raise LearnError(f"The rule holds a secret or personal data ({kind}). Take that out.")
         if name and any(name == each.rule.name for each in self.known()):
             raise LearnError(f"There is already a rule named {name}. Choose another --name.")
@@ -87,7 +89,7 @@ class RuleBook:
                 )
                 path = example_path(candidate.file_pattern, self._tree.paths)
                 candidate = replace(candidate, bad=Example(path, made))
-        rule = redacted(prove(candidate, MANUAL, self._tree), builtin.secrets())
+        rule = redacted(prove(candidate, MANUAL, self._tree), bundled.secrets())
         if rule.status == "rejected":
             raise LearnError(f"The rule was not added. {rule.reason}")
         return self._merge([replace(rule, name=name)], insist=rule.status == "pending").rules[0]
@@ -105,7 +107,7 @@ class RuleBook:
             if rule.status == "rejected":
                 raise LearnError(f"{rule.id} was not accepted. {rule.reason}")
         rules = [
-            replace(redacted(new, builtin.secrets()), reason=old.reason, name=old.name)
+            replace(redacted(new, bundled.secrets()), reason=old.reason, name=old.name)
             for old, new in zip(dict.fromkeys(chosen), proven, strict=True)
         ]
         return self._merge(rules, insist=True).rules if rules else []

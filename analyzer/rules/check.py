@@ -46,7 +46,7 @@ def check(project: Project, paths: Sequence[str], since: str | None) -> Checked:
 def _redacted(violations: list[Violation]) -> list[Violation]:
     if not violations:
         return []
-    from analyzer.base.data import secrets
+    from analyzer.base.bundled import secrets
 
     redact = secrets().redact
     return sorted(Violation(hit._replace(text=redact(hit.text)), rule) for hit, rule in violations)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from analyzer.jsregex.backtracking import backtracking
 from analyzer.jsregex.globs import is_glob
-from analyzer.jsregex.matching import matcher
+from analyzer.jsregex.matching import Hit, matcher
 from analyzer.jsregex.syntax import parse
 from analyzer.rules import citadel_gate as gate
-from analyzer.rules.model import HarnessRule, Hit
+from analyzer.rules.model import HarnessRule
 from analyzer.rules.proof import Tree, tree_hits
 from analyzer.rules.rewrite import as_meant, as_read
 

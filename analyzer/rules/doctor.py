@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import unified_diff
 from typing import NamedTuple
 
-from analyzer.base import data as builtin
+from analyzer.base import bundled
 from analyzer.base.errors import LearnError
 from analyzer.base.project import HARNESS, Project
 from analyzer.base.worktree import WorkTree
@@ -25,7 +25,7 @@ def switched_off(harness: Harness) -> str | None:
 
 
 def examine(project: Project, harness: Harness) -> list[Diagnosis]:
-    redact = builtin.secrets().redact
+    redact = bundled.secrets().redact
     # The hook only ever sees tracked files.
     diagnoses = diagnose(harness.rules, WorkTree(project, untracked=False), switched_off(harness))
     return [d._replace(hits=[h._replace(text=redact(h.text)) for h in d.hits]) for d in diagnoses]

@@ -4,8 +4,7 @@ import json
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from analyzer.base import data as builtin
-from analyzer.base import json_splice
+from analyzer.base import bundled, json_splice
 from analyzer.base.encoding import Saved
 from analyzer.base.errors import LearnError
 from analyzer.base.files import read_bytes, write_bytes
@@ -44,7 +43,7 @@ class Harness:
         custom = rules.get("custom", []) if isinstance(rules, dict) else None
         # The schema is slow to load, so it is only asked to explain what a glance finds wrong.
         if not isinstance(custom, list) and (
-            errors := builtin.schema_errors(self.config, "harness")
+            errors := bundled.schema_errors(self.config, "harness")
         ):
             _malformed(f"has the wrong shape ({errors[0]})")
         self.rules = [_rule(entry) for entry in custom or ()]
@@ -59,7 +58,7 @@ class Harness:
         if self._saved and (self._saved.bom or self._saved.encoding.startswith("utf-16")):
             return f"{HARNESS} is not plain UTF-8 (it has a byte order mark or is UTF-16)"
         if "schemaVersion" in self.config:
-            faults = builtin.schema_errors(self.config, "citadel-v2")
+            faults = bundled.schema_errors(self.config, "citadel-v2")
             return f"{HARNESS} is not a valid version 2 config ({faults[0]})" if faults else None
         return None
 

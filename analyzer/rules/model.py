@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from analyzer.base.evidence import Evidence, fingerprint
+from analyzer.jsregex.matching import Hit
 
 Confidence = Literal["high", "medium", "low"]
 Status = Literal["added", "duplicate", "pending", "suggested", "rejected"]
@@ -13,13 +14,6 @@ RuleSource = Literal["stated", "catalogue", "contrast", "mined"]
 
 class Example(NamedTuple):
     path: str
-    text: str
-
-
-class Hit(NamedTuple):
-    path: str
-    line: int
-    column: int
     text: str
 
 
@@ -35,21 +29,6 @@ class HarnessRule(NamedTuple):
 class Violation(NamedTuple):
     hit: Hit
     rule: HarnessRule
-
-
-class StatedRule(NamedTuple):
-    """A regex and its scope, as a source, a proposal or a person gave them."""
-
-    pattern: str
-    files: str
-    """A glob or a regex."""
-    message: str
-    evidence: Evidence | None
-    bad: str | None = None
-    good: str | None = None
-    doubtful: bool = False
-    path: str | None = None
-    """The file that the examples are from."""
 
 
 class Hazard(NamedTuple):

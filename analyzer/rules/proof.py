@@ -5,10 +5,10 @@ from dataclasses import fields, replace
 from itertools import islice
 from typing import Protocol
 
-from analyzer.jsregex.matching import matcher
+from analyzer.jsregex.matching import Hit, matcher
 from analyzer.rules import citadel_gate as gate
 from analyzer.rules.languages import is_test, language_of
-from analyzer.rules.model import Candidate, HarnessRule, Hit, Rule, Status
+from analyzer.rules.model import Candidate, HarnessRule, Rule, Status
 from analyzer.rules.rewrite import as_meant, with_line_anchors
 
 _LISTED_HITS = 50

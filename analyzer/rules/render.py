@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from analyzer.jsregex.matching import Hit
 from analyzer.rules.diagnose import Diagnosis
-from analyzer.rules.model import Hit, Rule
+from analyzer.rules.model import Rule
 from analyzer.text.escaping import plural
 
 _SHOWN_HITS = 5

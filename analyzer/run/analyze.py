@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from analyzer.base import data as builtin
+from analyzer.base import bundled
 from analyzer.base.git import Git
 from analyzer.base.worktree import WorkTree
 from analyzer.campaigns.discover import Survey
 from analyzer.campaigns.findings_of import campaign_findings
-from analyzer.campaigns.history import History, read_changes
+from analyzer.campaigns.history import History
 from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry import Telemetry
 from analyzer.repeats.grouping import earlier_sightings, marked
+from analyzer.rules.hazards import hazards
 from analyzer.rules.model import Rule
 from analyzer.rules.sources.candidates import campaign_rules
+from analyzer.rules.sources.changes import read_changes
 from analyzer.run.proposals import Proposals
 from analyzer.run.result import Result
 
@@ -49,9 +51,9 @@ class Analysis:
                 weighed.rules,
                 changes,
                 self._tree,
-                builtin.hazards(),
+                hazards(),
                 vocabulary,
-                builtin.secrets(),
+                bundled.secrets(),
             )
         verdicts = (f"{each.status}: “{each.name}”. {each.reason}" for each in weighed.verdicts)
         return Result(

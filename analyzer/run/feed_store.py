@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Sequence
 
-from analyzer.base import data as builtin
+from analyzer.base import bundled
 from analyzer.run.result import Result
 from analyzer.store.admission import screened
 from analyzer.store.from_findings import CAMPAIGN, CONTENT, confirmed, lesson_id, lessons
@@ -36,7 +36,7 @@ class _Feed:
         echoes = {
             lesson_id(f.id): lesson_id(f.echoes) for f in result.findings.antipatterns if f.echoes
         }
-        for lesson in lessons(result.findings, builtin.secrets().scrub):
+        for lesson in lessons(result.findings, bundled.secrets().scrub):
             if old := known.pop(lesson.id, None):
                 self._update(old, lesson)
             else:

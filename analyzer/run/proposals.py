@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from analyzer.base import data as builtin
-from analyzer.base import limits
+from analyzer.base import bundled, limits
 from analyzer.base.encoding import tidy
 from analyzer.base.errors import LearnError
 from analyzer.base.evidence import Evidence
@@ -19,7 +18,7 @@ from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.base.tail import lines_backwards
 from analyzer.base.worktree import WorkTree, is_ours
 from analyzer.campaigns.findings import Findings
-from analyzer.rules.model import StatedRule
+from analyzer.campaigns.sources import StatedRule
 from analyzer.run import quotes as proposals
 from analyzer.run.quotes import KINDS, as_finding, as_rule, label, proposal_id
 from analyzer.run.result import Verdict
@@ -35,7 +34,7 @@ Row = dict[str, Any]
 def parse_proposal(text: str, shown: str) -> Row:
     try:
         proposal: Row = json.loads(text)
-        errors = builtin.schema_errors(proposal, "proposal")
+        errors = bundled.schema_errors(proposal, "proposal")
     except (ValueError, RecursionError) as error:
         raise LearnError(
             f"{shown} is not valid JSON: {error}. Mend it and send it again."
@@ -73,7 +72,7 @@ class Proposals:
                     status, reason = self._judge(slug, kind, item, found)
                 except LearnError as refusal:
                     status, reason = "refused", str(refusal)
-                name = builtin.secrets().redact(label(kind, item))
+                name = bundled.secrets().redact(label(kind, item))
                 weighed.verdicts.append(Verdict(kind, name, status, reason))
         for id, row in kept.items():
             kind, item = row["kind"], row["item"]
@@ -96,7 +95,7 @@ class Proposals:
             remember_locked(store, draft)
 
     def _judge(self, slug: str, kind: str, item: Row, found: Findings) -> tuple[str, str]:
-        id, secrets = proposal_id(slug, kind, item), builtin.secrets()
+        id, secrets = proposal_id(slug, kind, item), bundled.secrets()
         evidence = tuple(
             self._verified(each) for each in item.get("evidence") or () if each.get("quote")
         )
@@ -122,7 +121,7 @@ class Proposals:
         return "proposed", where + " The proof decides on it." * (kind == "rules")
 
     def _hold_for_review(self, slug: str, kind: str, finding: Any) -> tuple[str, str]:
-        drafts = list(lessons(Findings(**{kind: (finding,)}), builtin.secrets().scrub))
+        drafts = list(lessons(Findings(**{kind: (finding,)}), bundled.secrets().scrub))
         if not drafts:
             raise LearnError("A follow-up needs a quote.")
         pending: Row = {"status": "pending-review", "source": "proposed", "evidence": ()}
@@ -130,7 +129,7 @@ class Proposals:
         return "pending-review", "It has no quote, so it waits in the store for `learn prune`."
 
     def _clean_rule(self, item: Row) -> Row:
-        redact = builtin.secrets().redact
+        redact = bundled.secrets().redact
         if redact(item["pattern"]) != item["pattern"]:
             raise LearnError("Its pattern holds a secret or a home path.")
         clean: Row = {
@@ -154,7 +153,7 @@ class Proposals:
             raise LearnError(
                 f"The quote “{quote}” is too short to show anything. Quote a whole clause."
             )
-        shown = builtin.secrets().redact(quote)
+        shown = bundled.secrets().redact(quote)
         if commit := claim.get("commit"):
             git = Git.at(self._project.root)
             if not (git and proposals.holds(quote, git.commit_text(commit))):
@@ -211,7 +210,7 @@ def _stored(row: Row) -> Row:
     """A line of proposals.jsonl, which a person may have edited."""
     if row["kind"] not in (*KINDS, "rules") or not re.fullmatch(r"[A-Z]-[0-9a-f]{10}", row["id"]):
         raise ValueError("its id or kind is unknown")
-    if errors := builtin.schema_errors({row["kind"]: [row["item"]]}, "proposal"):
+    if errors := bundled.schema_errors({row["kind"]: [row["item"]]}, "proposal"):
         raise ValueError(errors[0])
     quotes = [each["quote"] for each in row["item"]["evidence"]]
     if not isinstance(row["campaign"], str) or not (

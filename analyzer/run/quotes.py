@@ -6,7 +6,7 @@ from typing import Any
 
 from analyzer.base.evidence import Evidence, fingerprint
 from analyzer.campaigns.findings import AntiPattern, Decision, Finding, FollowUp, Pattern
-from analyzer.rules.model import StatedRule
+from analyzer.campaigns.sources import StatedRule
 from analyzer.text.prose import collapse
 from analyzer.text.terms import likeness, overlap, terms
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from analyzer.base import data as builtin
+from analyzer.base import bundled
 from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
 from analyzer.store.admission import admit
@@ -33,13 +33,13 @@ def portable(value: Any, project: Project) -> Any:
     for root in map(str, project.work_trees[::-1] if project.real else ()):
         if len(root) > 1:
             value = "." if value == root else value.replace(root + "/", "").replace(root + "\\", "")
-    return builtin.secrets().redact(value)
+    return bundled.secrets().redact(value)
 
 
 def prepared(learning: Learning, project: Project) -> Learning:
     """Admitted and made portable. Raises LearnError, with the reason, if it is refused."""
     try:
-        row = portable(admit(learning, builtin.secrets()).as_row(), project)
+        row = portable(admit(learning, bundled.secrets()).as_row(), project)
         return Learning.from_row(row | {"id": text_id(row["text"])}, learning.layer)
     except (ValueError, RecursionError) as error:
         raise LearnError(f"The learning was not stored: {error}.") from None

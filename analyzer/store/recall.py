@@ -27,7 +27,7 @@ def search(
 
 
 def load(store: Store, task: str, skills: Sequence[str], wanted: Filter) -> list[Learning]:
-    from analyzer.base.data import hazards
+    from analyzer.rules.hazards import hazards
     from analyzer.store.ranking import MOST_LOADED, built_in, select
 
     layers = ("project", "private", "portfolio", "skill")

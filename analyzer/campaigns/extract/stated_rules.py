@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.read.note import Told
 from analyzer.campaigns.read.outline import Outline, descendants, quote
-from analyzer.rules.model import StatedRule
+from analyzer.campaigns.sources import StatedRule
 from analyzer.text.prose import CODE_SPAN, code_spans, collapse, short_name
 from analyzer.text.vocabulary import Vocabulary
 

@@ -7,8 +7,8 @@ from analyzer.base import limits
 from analyzer.base.encoding import tidy
 from analyzer.base.secrets import Secrets
 from analyzer.campaigns.findings import AntiPattern
-from analyzer.campaigns.sources import Campaign
-from analyzer.rules.model import Candidate, Hazard, Rule, StatedRule
+from analyzer.campaigns.sources import Campaign, StatedRule
+from analyzer.rules.model import Candidate, Hazard, Rule
 from analyzer.rules.proof import Tree, prove, twin_of
 from analyzer.rules.sources.catalogue import catalogue_candidates
 from analyzer.rules.sources.contrast import contrast_candidates

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from analyzer.base.commit import Commit
 from analyzer.base.evidence import Evidence
-from analyzer.campaigns.sources import Hunk
 from analyzer.jsregex.matching import matcher
 from analyzer.rules.model import Example
 from analyzer.text.prose import collapse, shorten
@@ -14,6 +14,13 @@ from analyzer.text.terms import likeness
 _COMMENT = re.compile(r"\s*(?:#(?![\[\w!])|//|/\*|\* )")
 _LONGEST_LINE = 400
 _QUOTED_COMMITS = 3
+
+
+class Hunk(NamedTuple):
+    commit: Commit
+    path: str
+    removed: list[str]
+    added: list[str]
 
 
 class Site(NamedTuple):

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from analyzer.base.evidence import Evidence
+from analyzer.campaigns.sources import StatedRule
 from analyzer.jsregex.globs import as_file_pattern
 from analyzer.jsregex.matching import matcher
 from analyzer.jsregex.samples import is_literal, sample_file, witness
 from analyzer.jsregex.syntax import PatternError
 from analyzer.rules import citadel_gate as gate
 from analyzer.rules.languages import language_of, scope
-from analyzer.rules.model import Candidate, Example, StatedRule
+from analyzer.rules.model import Candidate, Example
 from analyzer.rules.rewrite import repair_pattern
 from analyzer.rules.sources.sites import Changes, commit_evidence
 from analyzer.text.prose import code_spans

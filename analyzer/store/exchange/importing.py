@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from analyzer.base import data as builtin
-from analyzer.base import limits
+from analyzer.base import bundled, limits
+from analyzer.base.config import read_config
 from analyzer.base.encoding import decode
 from analyzer.base.errors import LearnError
 from analyzer.base.files import read_bytes
@@ -19,6 +19,7 @@ from analyzer.store.exchange.detect import NATIVE, Rows, detect
 from analyzer.store.from_findings import lessons
 from analyzer.store.model import CURRENT, Filter, Learning, stamp
 from analyzer.store.store import Store
+from analyzer.text.wordings import load_vocabulary
 
 ORIGINALS = "imported-paths"
 """The private table of imported rows as they were, for those that held a machine's paths."""
@@ -65,7 +66,7 @@ def _files(path: Path) -> list[Path]:
 class _Importer:
     def __init__(self, store: Store) -> None:
         self._store, self._project = store, store.project
-        self._vocabulary = builtin.vocabulary(builtin.config_text(store.project))
+        self._vocabulary = load_vocabulary(read_config(store.project))
         self._changed: dict[str, Learning] = {}
         self._holders: dict[tuple[str, str], str] = {}
         self._originals: dict[str, Any] = {}
@@ -121,7 +122,7 @@ class _Importer:
                 report.problems.append(f"{where} was not imported: {error}.")
 
     def _knowledge(self, text: str, report: Imported) -> Iterator[tuple[str, Learning]]:
-        path, secrets = report.path, builtin.secrets()
+        path, secrets = report.path, bundled.secrets()
         if len(text) > limits.DOCUMENT_BYTES:
             raise LearnError(
                 f"{path} is larger than {limits.DOCUMENT_BYTES / 1e6:.0f} MB. Split it."

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from analyzer.campaigns.sources import Hunk
 from analyzer.rules.sources.shapes import IDIOMS, LITERAL, Shape
-from analyzer.rules.sources.sites import Site, is_code
+from analyzer.rules.sources.sites import Hunk, Site, is_code
 
 _STRING = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1""")
 _TRAILING_COMMENT = re.compile(r"\s(?:#|//).*")
