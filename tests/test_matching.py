@@ -4,7 +4,7 @@ import pytest
 
 from analyzer.jsregex.globs import glob_to_regex
 from analyzer.jsregex.matching import matcher
-from analyzer.rules import citadel_gate as gate
+from analyzer.rules import citadel_gate
 
 SEARCH = """cases => cases.map(([pattern, texts]) => {
   try { const regex = RegExp(pattern); return texts.map(text => text.search(regex)); }
@@ -47,8 +47,8 @@ def test_we_match_exactly_as_node_does(node, seed):
     for (pattern, texts), theirs in zip(cases, node(SEARCH, cases), strict=True):
         # Newer versions of node allow modifiers and repeated names, which node 20 does not.
         if "(?i:" not in pattern and pattern.count("(?<n>") < 2:
-            assert (gate.syntax_error(pattern) is None) == (theirs is not None), pattern
-        if gate.flaw(pattern) is None:
+            assert (citadel_gate.syntax_error(pattern) is None) == (theirs is not None), pattern
+        if citadel_gate.flaw(pattern) is None:
             ours = [next(matcher(pattern).spans(text), (-1,))[0] for text in texts]
             assert ours == theirs, (pattern, texts)
             accepted += 1
@@ -62,7 +62,7 @@ def test_we_match_exactly_as_node_does(node, seed):
      r"[\s\S]*a[\s\S]*b", r"(?:a?){30}a{30}", "a?" * 25 + "a" * 25, r"a{1000000}"],
 )  # fmt: skip
 def test_patterns_that_could_hang_are_refused(pattern):
-    assert gate.flaw(pattern)
+    assert citadel_gate.flaw(pattern)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_patterns_that_could_hang_are_refused(pattern):
     [r"(?:[^/]+/)*x", r"(?:ab|ac)*d", r"f\((?:(?!id).)*\)", r"\w+\s*=\s*\w+\(\s*\)", r"a.*b.*c"],
 )
 def test_ordinary_patterns_are_not(pattern):
-    assert gate.flaw(pattern) is None
+    assert citadel_gate.flaw(pattern) is None
 
 
 @pytest.mark.parametrize(
@@ -93,4 +93,4 @@ def test_globs_under_node(node, glob, inside, outside):
     expected = [True] * len(inside) + [False] * len(outside)
     assert [at >= 0 for at in node(SEARCH, [(pattern, inside + outside)])[0]] == expected
     assert list(map(matcher(pattern).test, inside + outside)) == expected
-    assert gate.flaw(pattern) is None
+    assert citadel_gate.flaw(pattern) is None

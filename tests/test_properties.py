@@ -15,10 +15,10 @@ from analyzer.base.errors import LearnError
 from analyzer.campaigns.findings_of import campaign_findings
 from analyzer.campaigns.read.citadel import read_source
 from analyzer.campaigns.sources import Campaign
-from analyzer.campaigns.telemetry_entries import parse_event
+from analyzer.campaigns.telemetry_entries import parse_entry
 from analyzer.jsregex.globs import glob_to_regex
 from analyzer.jsregex.matching import matcher
-from analyzer.rules import citadel_gate as gate
+from analyzer.rules import citadel_gate
 from analyzer.rules.rewrite import repair_pattern
 from analyzer.run.quotes import locate
 from analyzer.store.exchange import foreign
@@ -94,16 +94,16 @@ def test_any_bytes_decode_faithfully_or_are_refused(data):
 
 @given(JSON, st.lists(st.sampled_from(["+++ b/a", '+++ "b/\\303\\251"', "@@ -1,2 +1 @@", "@@ -0,0 +0,0 @@", "-x", "+y", "\\"])))  # fmt: skip
 def test_any_telemetry_or_diff_is_read(value, lines):
-    event = parse_event(json.dumps({"timestamp": value}), "log")
+    event = parse_entry(json.dumps({"timestamp": value}), "log")
     assert event.time is None or event.time.tzinfo
     assert all(change.path in ("a", "é") for change in parse_diff("\n".join(lines)))
 
 
 @given(st.text("ab\\()[]{}|*+?^$.,-1<>=!:kc", max_size=14))
 def test_any_pattern_is_judged_and_a_repair_never_breaks_it(pattern):
-    gate.flaw(pattern)
-    assert (gate.syntax_error(repair_pattern(pattern)) is None) == (
-        gate.syntax_error(pattern) is None
+    citadel_gate.flaw(pattern)
+    assert (citadel_gate.syntax_error(repair_pattern(pattern)) is None) == (
+        citadel_gate.syntax_error(pattern) is None
     )
 
 

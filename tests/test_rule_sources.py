@@ -1,6 +1,6 @@
 import pytest
 
-from analyzer.rules import citadel_gate as gate
+from analyzer.rules import citadel_gate
 from analyzer.rules.hazards import hazards
 from analyzer.rules.languages import EXTENSIONS, sample_path, scope
 from analyzer.rules.model import HarnessRule
@@ -35,12 +35,12 @@ def test_every_hazard_holds_here_and_under_node(hook_fires):
     assert len(hazards) >= 40 and {each.language for each in hazards} == set(EXTENSIONS)
     cases, expected = [], []
     for hazard in hazards:
-        assert gate.flaw(hazard.pattern) is None and hazard.bad and hazard.good, hazard.id
+        assert citadel_gate.flaw(hazard.pattern) is None and hazard.bad and hazard.good, hazard.id
         assert hazard.hint in hazard.bad[0].lower(), hazard.id
         rule = HarnessRule(hazard.id, hazard.pattern, scope(hazard.language, tests=False), "m")
         path = sample_path(hazard.language)
         for text in hazard.bad + hazard.good:
-            assert gate.fires(rule, path, text) == (text in hazard.bad), (hazard.id, text)
+            assert citadel_gate.fires(rule, path, text) == (text in hazard.bad), (hazard.id, text)
             entry = {"pattern": rule.pattern, "filePattern": rule.file_pattern, "message": "m"}
             cases.append((entry, path, text))
             expected.append(text in hazard.bad)

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from analyzer.rules import citadel_gate as gate
+from analyzer.rules import citadel_gate
 from analyzer.rules.rewrite import repair_pattern
 
 HARNESS = ".claude/harness.json"
@@ -171,7 +171,7 @@ def test_fix_changes_only_what_it_repairs_and_spares_a_nagging_rule(project, hoo
 )
 def test_too_many_pipes_are_rewritten_without_changing_the_meaning(node, pattern):
     repaired = repair_pattern(pattern)
-    assert gate.skip_reason(repaired) is None
+    assert citadel_gate.skip_reason(repaired) is None
     texts = ["".join(each) for n in range(6) for each in itertools.product("abcx(", repeat=n)]
     matching = "([p, texts]) => texts.filter(text => RegExp(p).test(text))"
     expected = node(matching, [pattern, [*texts, "|a||b|"]])

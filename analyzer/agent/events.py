@@ -6,7 +6,7 @@ from typing import Any
 
 from analyzer.base.project import Project
 
-Event = dict[str, Any]
+HookEvent = dict[str, Any]
 _SHOWN_VIOLATIONS = 10
 _ACTIVE_CAMPAIGNS = 3
 
@@ -41,9 +41,9 @@ def source_written(project: Project, path: str, written: dict[str, Any]) -> str:
     if not found:
         return ""
     from analyzer.base.bundled import secrets
-    from analyzer.rules.log import Ledger
+    from analyzer.rules.log import RuleLog
 
-    learned = {record.rule.name: record.rule for record in Ledger(project).records.values()}
+    learned = {record.rule.name: record.rule for record in RuleLog(project).records.values()}
     told = [f"The text just written to {path} repeats a known mistake:"]
     for hit, rule in found[:_SHOWN_VIOLATIONS]:
         evidence = learned[rule.name].evidence if rule.name in learned else ()
@@ -55,13 +55,13 @@ def source_written(project: Project, path: str, written: dict[str, Any]) -> str:
 
 
 def session_started(project: Project) -> str:
-    from analyzer.campaigns.discover import Survey
+    from analyzer.campaigns.discover import WriteUps
     from analyzer.store.loaded import loaded_text
     from analyzer.store.model import Filter
     from analyzer.store.recall import load
     from analyzer.store.store import Store
 
-    unfinished = [each.main for each in Survey(project, 1).campaigns if not each.finished]
+    unfinished = [each.main for each in WriteUps(project, 1).campaigns if not each.finished]
     unfinished.sort(key=lambda each: (project.root / each.path).stat().st_mtime, reverse=True)
     active = [each for each in unfinished if "active" in (each.status or "").lower()] or unfinished
     told = (
@@ -74,7 +74,7 @@ def session_started(project: Project) -> str:
     return loaded_text(loaded, project.name) if loaded else ""
 
 
-def subagent_stopped(project: Project, event: Event) -> str:
+def subagent_stopped(project: Project, event: HookEvent) -> str:
     from analyzer.store.capture import capture_summary
     from analyzer.store.store import Store
 

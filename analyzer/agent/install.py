@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from analyzer.agent import settings as agent_settings
+from analyzer.agent import settings
 from analyzer.base.encoding import Saved
 from analyzer.base.errors import LearnError
 from analyzer.base.evidence import fingerprint
@@ -33,10 +33,10 @@ class Installer:
         """(what happened, path)."""
         self.notices: list[str] = []
         # What was there before us, so that uninstalling can leave it as it was.
-        self._receipt_path = project.private_folder / f"install-{project.tree_key}.json"
-        self._receipt: dict[str, Any] = {}
+        self._footprint_path = project.private_folder / f"install-{project.tree_key}.json"
+        self._footprint: dict[str, Any] = {}
         with suppress(OSError, ValueError):
-            self._receipt = json.loads(self._receipt_path.read_bytes())
+            self._footprint = json.loads(self._footprint_path.read_bytes())
 
     def install(self, agent: str, name: str, *, auto_rules: bool, capture: bool) -> None:
         if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,63}", name):
@@ -49,9 +49,9 @@ class Installer:
             writes = {path: data for path, data in writes.items() if data is not None}
             folders = {str(f) for p in writes for f in PurePosixPath(p).parents}
             new = [folder for folder in folders if not (self._project.root / folder).exists()]
-            self._receipt["folders"] = sorted({*new, *self._receipt.get("folders", ())})
+            self._footprint["folders"] = sorted({*new, *self._footprint.get("folders", ())})
             if writes and not self._dry_run:
-                write_bytes(self._receipt_path, json.dumps(self._receipt).encode())
+                write_bytes(self._footprint_path, json.dumps(self._footprint).encode())
             for path, data in writes.items():
                 self._put(path, data)
         self._warn(agent, name)
@@ -73,11 +73,11 @@ class Installer:
             if saved and not any(path.startswith(SKILLS["claude"]) for path in kept):
                 self._restore_settings(saved)
             if not self._dry_run:
-                for folder in sorted(self._receipt.get("folders", ()), reverse=True):
+                for folder in sorted(self._footprint.get("folders", ()), reverse=True):
                     with suppress(OSError):
                         self._project.path(folder).rmdir()
                 if not kept:
-                    self._receipt_path.unlink(missing_ok=True)
+                    self._footprint_path.unlink(missing_ok=True)
 
     def _skill(self, path: str, agent: str, name: str) -> bytes | None:
         body = Templates(self._project, {}).render("skill.md.j2", name=name, agent=agent)
@@ -103,7 +103,7 @@ class Installer:
     def _settings(self) -> Saved | None:
         saved = self._project.read(SETTINGS)
         try:
-            fault = agent_settings.shape_fault(json.loads(saved.text)) if saved else None
+            fault = settings.shape_fault(json.loads(saved.text)) if saved else None
         except (ValueError, RecursionError) as error:
             fault = str(error)
         if fault:
@@ -112,23 +112,21 @@ class Installer:
 
     def _hooked_settings(self, auto_rules: bool, capture: bool) -> bytes | None:
         saved, program = self._settings(), _program()
-        if not (saved and agent_settings.has_ours(saved.text)):
-            self._receipt["settings"] = saved and saved.text
+        if not (saved and settings.has_ours(saved.text)):
+            self._footprint["settings"] = saved and saved.text
         quoted = f'"{program}"' if os.name == "nt" else shlex.quote(program)
-        entries = agent_settings.hook_entries(
+        entries = settings.hook_entries(
             f"{quoted} hook{' --auto-rules' * auto_rules}", capture=capture
         )
-        original = self._receipt.get("settings") or _NO_SETTINGS
-        text = agent_settings.with_ours(
-            saved.text if saved else _NO_SETTINGS, entries, program, original
-        )
+        original = self._footprint.get("settings") or _NO_SETTINGS
+        text = settings.with_ours(saved.text if saved else _NO_SETTINGS, entries, program, original)
         return None if saved and text == saved.text else (saved or Saved("")).encode(text)
 
     def _restore_settings(self, saved: Saved) -> None:
-        if not agent_settings.has_ours(saved.text):
+        if not settings.has_ours(saved.text):
             return
-        original = self._receipt.get("settings")
-        text = agent_settings.without_ours(saved.text, original or _NO_SETTINGS)
+        original = self._footprint.get("settings")
+        text = settings.without_ours(saved.text, original or _NO_SETTINGS)
         as_it_was = json.loads(text) == json.loads(original or _NO_SETTINGS)
         restored = original if as_it_was else text
         self._put(SETTINGS, None if restored is None else saved.encode(restored))

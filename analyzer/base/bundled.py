@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from analyzer.base.cache import cached
-from analyzer.base.secrets import Secrets, Shape
+from analyzer.base.secrets import Secrets, SecretShape
 from analyzer.base.yaml_text import load_yaml
 
 
@@ -37,4 +37,6 @@ def read_yaml(name: str) -> Any:
 
 @cache
 def secrets() -> Secrets:
-    return cached("secrets", None, lambda: Secrets([Shape(**s) for s in read_yaml("secrets.yaml")]))
+    return cached(
+        "secrets", None, lambda: Secrets([SecretShape(**s) for s in read_yaml("secrets.yaml")])
+    )

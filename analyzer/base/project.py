@@ -22,7 +22,7 @@ class Project:
         self.root = root.resolve()
         self.real = real
         """False for the working folder when it is in no project."""
-        self.patience = 60.0
+        self.lock_seconds = 60.0
         """How many seconds to wait for the lock."""
         self._folders: dict[str, Path] = {}
 
@@ -102,7 +102,7 @@ class Project:
 
     def lock(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
         """A dry run writes nothing, so it waits for nobody."""
-        return nullcontext() if dry_run else lock(self.key, self.patience)
+        return nullcontext() if dry_run else lock(self.key, self.lock_seconds)
 
     @cached_property
     def work_trees(self) -> list[Path]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 REDACTED = "[redacted]"
 
 
-class Shape(NamedTuple):
+class SecretShape(NamedTuple):
     kind: str
     group: str
     """credential, personal or home."""
@@ -17,7 +17,7 @@ class Shape(NamedTuple):
 
 
 class Secrets:
-    def __init__(self, shapes: Sequence[Shape]) -> None:
+    def __init__(self, shapes: Sequence[SecretShape]) -> None:
         self._shapes = shapes
 
     def redact(self, text: str) -> str:
@@ -26,8 +26,8 @@ class Secrets:
             text = re.sub(shape.pattern, _hide, text)
         return text
 
-    def scrub(self, text: str) -> str:
-        """Redact, and hide personal data too."""
+    def anonymise(self, text: str) -> str:
+        """Redact, and hide personal data too, as the store needs."""
         text = self.redact(text)
         for shape in self._likely(text, ("personal",)):
             text = re.sub(shape.pattern, _hide, text)
@@ -40,7 +40,7 @@ class Secrets:
                 return shape.kind
         return None
 
-    def _likely(self, text: str, groups: tuple[str, ...]) -> Iterator[Shape]:
+    def _likely(self, text: str, groups: tuple[str, ...]) -> Iterator[SecretShape]:
         lower = text.lower()
         for shape in self._shapes:
             if shape.group in groups and any(hint in lower for hint in shape.hints or [""]):

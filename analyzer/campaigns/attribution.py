@@ -8,7 +8,7 @@ from datetime import timedelta
 from fnmatch import fnmatchcase
 
 from analyzer.base.commit import Commit
-from analyzer.campaigns.sources import Campaign, Event, Revert
+from analyzer.campaigns.sources import Campaign, Revert, TelemetryEntry
 
 _SLUG = re.compile(r"\w[\w-]*(?:\.(?!md\b)[\w-]+)*")
 _REVERT = re.compile(r'Revert "(.*)"|[Rr]evert(?:\([^)]*\))?:? (.+)')
@@ -23,7 +23,9 @@ def names_in(text: str) -> set[str]:
     return set(_SLUG.findall(text.casefold()))
 
 
-def sole_owner(event: Event, named: Sequence[Campaign], all: Sequence[Campaign]) -> Campaign | None:
+def sole_owner(
+    event: TelemetryEntry, named: Sequence[Campaign], all: Sequence[Campaign]
+) -> Campaign | None:
     if named:
         return named[0] if len(named) == 1 else None
     time = event.time

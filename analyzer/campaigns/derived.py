@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from analyzer.base.evidence import Evidence, fingerprint
 from analyzer.campaigns.findings import AntiPattern, Decision, FollowUp, Outcome, Pattern
-from analyzer.campaigns.sources import Event, Phase, Revert, Source
+from analyzer.campaigns.sources import Phase, Revert, Source, TelemetryEntry
 from analyzer.text.prose import collapse, short_name, shorten
 
 OUTCOMES: dict[str | None, Outcome] = {
@@ -90,9 +90,9 @@ def reverted_commits(reverts: Sequence[Revert]) -> Iterator[AntiPattern]:
         )
 
 
-def telemetry_failures(events: Sequence[Event]) -> Iterator[AntiPattern]:
+def telemetry_failures(events: Sequence[TelemetryEntry]) -> Iterator[AntiPattern]:
     """From events that can belong to no other campaign. One block alone is no lesson."""
-    groups: defaultdict[tuple[str, int], list[Event]] = defaultdict(list)
+    groups: defaultdict[tuple[str, int], list[TelemetryEntry]] = defaultdict(list)
     for event in events:
         if kind := setback(event):
             groups[kind].append(event)
@@ -109,7 +109,7 @@ def telemetry_failures(events: Sequence[Event]) -> Iterator[AntiPattern]:
             )
 
 
-def setback(event: Event) -> tuple[str, int] | None:
+def setback(event: TelemetryEntry) -> tuple[str, int] | None:
     """What went wrong, and how many such events make a finding."""
     fields = event.fields
     hook, metric = fields.get("hook"), fields.get("metric")
@@ -124,7 +124,7 @@ def setback(event: Event) -> tuple[str, int] | None:
     return None
 
 
-def _evidence(event: Event) -> Evidence:
+def _evidence(event: TelemetryEntry) -> Evidence:
     quoted = event.fields.get("detail") or event.fields.get("title") or event.text
     timestamp = event.time.isoformat() if event.time else "unknown"
     written = event.fields.get("timestamp")

@@ -19,7 +19,7 @@ POSTMORTEMS = ".planning/postmortems"
 _WORTH_PROCESSES = 40
 
 
-class Survey:
+class WriteUps:
     def __init__(self, project: Project, jobs: int | None = None) -> None:
         self.project = project
         self._config = read_config(project)

@@ -9,7 +9,7 @@ from analyzer.base.evidence import fingerprint
 from analyzer.campaigns import derived
 from analyzer.campaigns.findings import AntiPattern, Decision, Finding, Findings
 from analyzer.campaigns.incidents import merge_incidents, with_evidence
-from analyzer.campaigns.sources import Campaign, Event, Phase, Revert
+from analyzer.campaigns.sources import Campaign, Phase, Revert, TelemetryEntry
 from analyzer.text.prose import sentences
 from analyzer.text.terms import overlap, terms
 from analyzer.text.vocabulary import Vocabulary
@@ -35,8 +35,10 @@ def campaign_failures(
             else:
                 told[at] = with_evidence(told[at], trouble.evidence)
     failures = [*told, *shown]
-    sightings = [sighting for source in campaign.sources for sighting in source.sightings]
-    return _settled(merge_incidents(failures, sightings), campaign.slug)
+    corroborations = [
+        corroboration for source in campaign.sources for corroboration in source.corroborations
+    ]
+    return _settled(merge_incidents(failures, corroborations), campaign.slug)
 
 
 def _blamed(failure: AntiPattern) -> list[str]:
@@ -46,14 +48,17 @@ def _blamed(failure: AntiPattern) -> list[str]:
 
 
 def campaign_findings(
-    campaign: Campaign, reverts: Sequence[Revert], events: Sequence[Event], vocabulary: Vocabulary
+    campaign: Campaign,
+    reverts: Sequence[Revert],
+    events: Sequence[TelemetryEntry],
+    vocabulary: Vocabulary,
 ) -> Findings:
     told = campaign.told
     phases = campaign.main.phases
     shown = [*derived.reverted_commits(reverts), *derived.telemetry_failures(events)]
     failures = campaign_failures(campaign, shown)
     accounts = [failure.story for failure in failures]
-    accounts += [each.quote for source in campaign.sources for each in source.sightings]
+    accounts += [each.quote for source in campaign.sources for each in source.corroborations]
     accounts += [each.quote for failure in failures for each in failure.evidence]
     troubled = bool(reverts) or any(
         vocabulary.says("rework", text) or vocabulary.says("reverted", text) for text in accounts

@@ -9,7 +9,7 @@ from analyzer.base.encoding import tidy
 from analyzer.base.errors import LearnError
 from analyzer.base.git import Git, GitError
 from analyzer.campaigns.attribution import attribute_commits, find_reverts
-from analyzer.campaigns.discover import Survey
+from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.sources import Campaign, Revert
 
 
@@ -21,7 +21,7 @@ class History:
 
 
 def gather_history(
-    git: Git | None, survey: Survey, campaigns: Sequence[Campaign], revisions: str | None
+    git: Git | None, write_ups: WriteUps, campaigns: Sequence[Campaign], revisions: str | None
 ) -> dict[str, History]:
     found = {campaign.slug: History() for campaign in campaigns}
     if revisions and len(campaigns) > 1:
@@ -30,7 +30,7 @@ def gather_history(
         raise LearnError("--commits needs git and a repository. Run without it.")
     try:
         if git:
-            _fill(found, git, survey, revisions)
+            _fill(found, git, write_ups, revisions)
     except GitError as error:
         if revisions:
             raise LearnError(
@@ -42,13 +42,13 @@ def gather_history(
     return found
 
 
-def _fill(found: dict[str, History], git: Git, survey: Survey, revisions: str | None) -> None:
+def _fill(found: dict[str, History], git: Git, write_ups: WriteUps, revisions: str | None) -> None:
     log = git.log()
     if revisions:
         is_range = ".." in revisions or "^" in revisions[-2:-1]
         owned = dict.fromkeys(found, git.log(revisions if is_range else revisions + "^!"))
     else:
-        owned = attribute_commits(survey.campaigns, log, set(found), git.files_of)
+        owned = attribute_commits(write_ups.campaigns, log, set(found), git.files_of)
     owner = {commit.hash: slug for slug, commits in owned.items() for commit in commits}
     redact = bundled.secrets().redact
     for revert, undone in find_reverts(log):

@@ -13,7 +13,7 @@ _MOST_EVIDENCE = 20
 
 
 def merge_incidents(
-    failures: Iterable[AntiPattern], sightings: Iterable[Evidence]
+    failures: Iterable[AntiPattern], corroborations: Iterable[Evidence]
 ) -> tuple[AntiPattern, ...]:
     """The first telling of each leads, and later ones add evidence and fill its gaps."""
     incidents: list[AntiPattern] = []
@@ -37,11 +37,11 @@ def merge_incidents(
             incidents.append(failure)
         else:
             incidents[at] = _joined(incidents[at], failure)
-    for sighting in sightings:
-        cells = sighting.quote.split(" | ")
+    for corroboration in corroborations:
+        cells = corroboration.quote.split(" | ")
         at = find(terms(" ".join(cells[:2])), None)
         if at is not None:
-            incidents[at] = with_evidence(incidents[at], (sighting,))
+            incidents[at] = with_evidence(incidents[at], (corroboration,))
     return tuple(incidents)
 
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from analyzer.base.errors import LearnError
 from analyzer.base.git import Git, GitError
-from analyzer.campaigns.discover import Survey
+from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.linking import slug_key
 from analyzer.campaigns.sources import Campaign
 
@@ -16,21 +16,23 @@ NONE_COMPLETED = "No completed campaigns found. Run /learn after a campaign comp
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
-def resolve(survey: Survey, targets: Sequence[str], *, everything: bool) -> list[Campaign]:
-    paths = {target: _as_path(survey, target) for target in targets}
+def resolve(write_ups: WriteUps, targets: Sequence[str], *, everything: bool) -> list[Campaign]:
+    paths = {target: _as_path(write_ups, target) for target in targets}
     for path in filter(None, paths.values()):
-        survey.include(path)
-    chosen = [_by_path(survey, p) if (p := paths[t]) else _by_name(survey, t) for t in targets]
+        write_ups.include(path)
+    chosen = [
+        _by_path(write_ups, p) if (p := paths[t]) else _by_name(write_ups, t) for t in targets
+    ]
     if everything:  # Oldest first, so that a shared rule goes to the campaign that first met it.
-        finished = (campaign for campaign in survey.campaigns if campaign.finished)
+        finished = (campaign for campaign in write_ups.campaigns if campaign.finished)
         chosen += sorted(finished, key=lambda campaign: campaign.date or _NEVER)
     elif not targets:
-        chosen = _latest(survey)
+        chosen = _latest(write_ups)
     return list({campaign.slug: campaign for campaign in chosen}.values())
 
 
-def _as_path(survey: Survey, target: str) -> str | None:
-    project = survey.project
+def _as_path(write_ups: WriteUps, target: str) -> str | None:
+    project = write_ups.project
     if "/" not in target and os.sep not in target and not target.lower().endswith(".md"):
         return None
     if "\0" in target or not any(os.path.lexists(p) for p in (target, project.root / target)):
@@ -38,21 +40,21 @@ def _as_path(survey: Survey, target: str) -> str | None:
     return project.relative(target)
 
 
-def _by_path(survey: Survey, path: str) -> Campaign:
-    owners = (c for c in survey.campaigns if any(source.path == path for source in c.sources))
-    source = survey.sources[path]
+def _by_path(write_ups: WriteUps, path: str) -> Campaign:
+    owners = (c for c in write_ups.campaigns if any(source.path == path for source in c.sources))
+    source = write_ups.sources[path]
     # Else another file has its slug, and would be taken if it were not named by path.
-    return next(owners, None) or replace(_by_name(survey, source.slug), file=source)
+    return next(owners, None) or replace(_by_name(write_ups, source.slug), file=source)
 
 
-def _by_name(survey: Survey, target: str) -> Campaign:
+def _by_name(write_ups: WriteUps, target: str) -> Campaign:
     # A path that is gone may have moved to completed/.
     moved = target.lower().endswith(".md") and ".." not in target
     wanted = slug_key(PurePosixPath(target.replace("\\", "/")).stem if moved else target.strip())
-    for path, cause in survey.unreadable.items():
+    for path, cause in write_ups.unreadable.items():
         if slug_key(PurePosixPath(path).stem) == wanted:
             raise LearnError(cause)
-    campaigns = survey.campaigns
+    campaigns = write_ups.campaigns
     matches = [c for c in campaigns if any(slug_key(name) == wanted for name in _names(c))] or [
         c for c in campaigns if wanted and wanted in slug_key(c.slug)
     ]
@@ -75,9 +77,9 @@ def _names(campaign: Campaign) -> list[str]:
     ]
 
 
-def _latest(survey: Survey) -> list[Campaign]:
+def _latest(write_ups: WriteUps) -> list[Campaign]:
     """By recorded date, then last commit, then mtime: a fresh clone gives all files one mtime."""
-    finished = [campaign for campaign in survey.campaigns if campaign.file and campaign.finished]
+    finished = [campaign for campaign in write_ups.campaigns if campaign.file and campaign.finished]
     if not finished:
         return []
     newest = max(campaign.date or _NEVER for campaign in finished)
@@ -85,7 +87,7 @@ def _latest(survey: Survey) -> list[Campaign]:
     tied = [c for c in finished if (c.date or _NEVER).date() == newest.date()]
     if all(c.date and not c.date.microsecond for c in tied):
         tied = [campaign for campaign in tied if campaign.date == newest]
-    root = survey.project.root
+    root = write_ups.project.root
     git = Git.at(root) if len(tied) > 1 else None
     try:
         committed = git.last_changed([campaign.main.path for campaign in tied]) if git else {}

@@ -69,7 +69,7 @@ class Source:
     """Hashes, and `a..b` ranges."""
     phases: tuple[Phase, ...]
     findings: Findings
-    sightings: tuple[Evidence, ...]
+    corroborations: tuple[Evidence, ...]
     """Passages that only support an incident told elsewhere."""
     stated_rules: tuple[StatedRule, ...]
     unknown_sections: tuple[Evidence, ...]
@@ -119,7 +119,7 @@ class Revert(NamedTuple):
     """The subject of the commit that it took back."""
 
 
-class Event(NamedTuple):
+class TelemetryEntry(NamedTuple):
     """A line of telemetry."""
 
     path: str

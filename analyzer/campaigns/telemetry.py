@@ -11,9 +11,9 @@ from analyzer.base.errors import LearnError
 from analyzer.base.tail import lines_backwards
 from analyzer.campaigns.attribution import names_in, sole_owner
 from analyzer.campaigns.derived import setback
-from analyzer.campaigns.discover import Survey
-from analyzer.campaigns.sources import Campaign, Event
-from analyzer.campaigns.telemetry_entries import parse_event
+from analyzer.campaigns.discover import WriteUps
+from analyzer.campaigns.sources import Campaign, TelemetryEntry
+from analyzer.campaigns.telemetry_entries import parse_entry
 
 AUDIT = ".planning/telemetry/audit.jsonl"
 AUDIT_LINES = 200
@@ -25,17 +25,17 @@ _MOST_EVENTS = 5_000
 @dataclass
 class Telemetry:
     audit_entries: int = 0
-    setbacks: list[Event] = field(default_factory=list)
+    setbacks: list[TelemetryEntry] = field(default_factory=list)
     """Oldest first, and only those that can belong to no other campaign."""
     shared: int = 0
     notices: list[str] = field(default_factory=list)
 
 
 def gather_telemetry(
-    survey: Survey, campaigns: Sequence[Campaign], audit_lines: int | None
+    write_ups: WriteUps, campaigns: Sequence[Campaign], audit_lines: int | None
 ) -> dict[str, Telemetry]:
     """`audit_lines` of None reads the whole log, in constant memory."""
-    reader = _Reader(survey, campaigns)
+    reader = _Reader(write_ups, campaigns)
     try:
         reader.read_audit(audit_lines)
         for log in _HOOK_LOGS:
@@ -65,18 +65,18 @@ def _notices(
 
 
 class _Reader:
-    def __init__(self, survey: Survey, campaigns: Sequence[Campaign]) -> None:
-        self._survey, self._campaigns = survey, campaigns
-        self._by_slug = {campaign.slug.casefold(): campaign for campaign in survey.campaigns}
+    def __init__(self, write_ups: WriteUps, campaigns: Sequence[Campaign]) -> None:
+        self._write_ups, self._campaigns = write_ups, campaigns
+        self._by_slug = {campaign.slug.casefold(): campaign for campaign in write_ups.campaigns}
         self.found = {campaign.slug: Telemetry() for campaign in campaigns}
         self.cut_at: datetime | None = None
         self.notices: list[str] = []
 
     def read_audit(self, limit: int | None) -> None:
-        lines = lines_backwards(self._survey.project, AUDIT)
+        lines = lines_backwards(self._write_ups.project, AUDIT)
         oldest, broken = None, 0
         for line in islice(lines, limit):
-            if not (event := parse_event(line, AUDIT)):
+            if not (event := parse_entry(line, AUDIT)):
                 broken += 1
                 continue
             oldest = event.time or oldest
@@ -89,18 +89,18 @@ class _Reader:
             self.notices.append(f"{AUDIT}: {broken} of the lines read are not JSON objects.")
 
     def read_hook_log(self, path: str) -> None:
-        for line in islice(lines_backwards(self._survey.project, path), _HOOK_LINES):
+        for line in islice(lines_backwards(self._write_ups.project, path), _HOOK_LINES):
             notable = '"blocked"' in line or '"trips"' in line or '"violations"' in line
-            if notable and (event := parse_event(line, path)):
+            if notable and (event := parse_entry(line, path)):
                 self._keep_setback(event, self._named(event))
 
-    def _named(self, event: Event) -> list[Campaign]:
+    def _named(self, event: TelemetryEntry) -> list[Campaign]:
         # Not the names of Citadel's own events and hooks, which a slug may happen to share.
         fixed = ("schema", "event", "hook", "metric", "action", "project", "tool", "timestamp")
         said = " ".join(str(value) for key, value in event.fields.items() if key not in fixed)
         return [self._by_slug[slug] for slug in names_in(said) & self._by_slug.keys()]
 
-    def _concerned(self, event: Event, named: list[Campaign]) -> Iterator[Campaign]:
+    def _concerned(self, event: TelemetryEntry, named: list[Campaign]) -> Iterator[Campaign]:
         slugs = {campaign.slug for campaign in named}
         for campaign in self._campaigns:
             start, end = campaign.period
@@ -110,9 +110,9 @@ class _Reader:
             ):
                 yield campaign
 
-    def _keep_setback(self, event: Event, named: list[Campaign]) -> None:
+    def _keep_setback(self, event: TelemetryEntry, named: list[Campaign]) -> None:
         concerned = list(self._concerned(event, named)) if setback(event) else []
-        owner = sole_owner(event, named, self._survey.campaigns) if concerned else None
+        owner = sole_owner(event, named, self._write_ups.campaigns) if concerned else None
         for campaign in concerned:
             found = self.found[campaign.slug]
             if owner is not campaign:
@@ -121,7 +121,7 @@ class _Reader:
                 found.setbacks.append(_redacted(event))
 
 
-def _redacted(event: Event) -> Event:
+def _redacted(event: TelemetryEntry) -> TelemetryEntry:
     redact = bundled.secrets().redact
     fields = {k: redact(tidy(v)) if isinstance(v, str) else v for k, v in event.fields.items()}
     return event._replace(fields=fields, text=redact(event.text))

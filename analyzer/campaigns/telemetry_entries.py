@@ -3,17 +3,17 @@
 import json
 from datetime import UTC, datetime
 
-from analyzer.campaigns.sources import Event
+from analyzer.campaigns.sources import TelemetryEntry
 
 
-def parse_event(line: str, path: str) -> Event | None:
+def parse_entry(line: str, path: str) -> TelemetryEntry | None:
     try:
         fields = json.loads(line)
     except (ValueError, RecursionError):
         return None
     if not isinstance(fields, dict):
         return None
-    return Event(path, _time(fields.get("timestamp")), fields, line.strip())
+    return TelemetryEntry(path, _time(fields.get("timestamp")), fields, line.strip())
 
 
 def _time(value: object) -> datetime | None:

@@ -72,7 +72,7 @@ def _handle(name: object, event: dict[str, object], root: str, auto_rules: bool)
     from analyzer.base.project import Project
 
     project = Project.find(root)
-    project.patience = _LOCK_SECONDS
+    project.lock_seconds = _LOCK_SECONDS
     if is_postmortem:
         return events.postmortem_written(project, path, auto_rules=auto_rules)
     if isinstance(written, dict) and path:

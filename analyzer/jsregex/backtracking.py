@@ -7,7 +7,7 @@ the pattern's position automaton and look for two ways through it that read the 
 from collections import defaultdict
 from typing import NamedTuple
 
-from analyzer.jsregex.syntax import Chars, Group, Node, Ranges, Repeat
+from analyzer.jsregex.syntax import Chars, Group, Node, Quantified, Ranges
 
 _UNBOUNDED_FROM = 10
 _MOST_FORKS = 12
@@ -32,7 +32,7 @@ class _Automaton:
         if isinstance(node, Chars):
             self.chars.append(node.ranges)
             return _Ends([len(self.chars) - 1], [len(self.chars) - 1], False)
-        if isinstance(node, Repeat):
+        if isinstance(node, Quantified):
             start = len(self.chars)
             body = self._add(node.body)
             if (

@@ -17,7 +17,7 @@ from analyzer.jsregex.syntax import (
     Group,
     Node,
     PatternError,
-    Repeat,
+    Quantified,
     code_units,
     parse,
 )
@@ -109,7 +109,7 @@ def _write(node: Node) -> str:
             return f"(?({number})\\g<{number}>)"
         case Group(opening, branches):
             return opening + "|".join("".join(map(_write, branch)) for branch in branches) + ")"
-        case Repeat(body, least, most, lazy):
+        case Quantified(body, least, most, lazy):
             return f"(?:{_write(body)}){{{least},{'' if most is None else most}}}" + "?" * lazy
 
 
@@ -117,7 +117,7 @@ def _size(node: Node) -> int:
     """`regex` unrolls counted repeats as it compiles, so their product is memory."""
     if isinstance(node, Group):
         return 1 + sum(_size(each) for branch in node.branches for each in branch)
-    if isinstance(node, Repeat):
+    if isinstance(node, Quantified):
         too_many = max(node.least, node.most or 0) > limits.PATTERN_REPEAT
         return 10**9 if too_many else max(node.least, 1) * _size(node.body)
     return 1

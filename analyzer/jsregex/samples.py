@@ -1,9 +1,9 @@
 """The plainest text that a regex matches, such as a path that a filePattern covers."""
 
-from analyzer.jsregex.syntax import Chars, Group, Node, Repeat, parse
+from analyzer.jsregex.syntax import Chars, Group, Node, Quantified, parse
 
 
-def witness(pattern: str) -> str:
+def sample_text(pattern: str) -> str:
     """Lookarounds are ignored, so the caller must still try the text against the pattern."""
     return _sample(parse(pattern).root, 0)
 
@@ -20,7 +20,7 @@ def is_literal(pattern: str) -> bool:
 
 
 def _spelled_out(node: Node) -> bool:
-    if isinstance(node, Repeat):
+    if isinstance(node, Quantified):
         return isinstance(node.body, Chars) and _pick(node.body) == " "
     if isinstance(node, Chars):
         return sum(high - low + 1 for low, high in node.ranges) <= 2 or _pick(node) == " "
@@ -30,7 +30,7 @@ def _spelled_out(node: Node) -> bool:
 def _sample(node: Node, stars: int) -> str:
     if isinstance(node, Chars):
         return _pick(node)
-    if isinstance(node, Repeat):
+    if isinstance(node, Quantified):
         wanted = stars if node.most is None and isinstance(node.body, Chars) else 0
         return _sample(node.body, stars) * max(node.least, wanted)
     if isinstance(node, Group) and not node.looks:

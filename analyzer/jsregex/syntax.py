@@ -34,7 +34,7 @@ class Group(NamedTuple):
         return self.opening not in ("(", "(?:")
 
 
-class Repeat(NamedTuple):
+class Quantified(NamedTuple):
     body: "Node"
     least: int
     most: int | None
@@ -45,7 +45,7 @@ class Backreference(NamedTuple):
     number: int
 
 
-Node: TypeAlias = Chars | Anchor | Group | Repeat | Backreference
+Node: TypeAlias = Chars | Anchor | Group | Quantified | Backreference
 
 
 def union(ranges: Ranges) -> Ranges:
@@ -158,7 +158,7 @@ class _Parser:
             most = least if not quantifier[3] else int(quantifier[4]) if quantifier[4] else None
         if most is not None and most < least:
             raise PatternError(f"the counts of `{quantifier[0]}` are out of order")
-        return Repeat(body, least, most, bool(quantifier[5]))
+        return Quantified(body, least, most, bool(quantifier[5]))
 
     def _atom(self) -> Node:
         if quantifier := self._quantifier():

@@ -35,7 +35,7 @@ class Sighting(NamedTuple):
     id: str = ""
 
 
-class Guard(NamedTuple):
+class Cover(NamedTuple):
     rule: str
     state: str
     """live, dead or pending."""
@@ -48,7 +48,7 @@ class Repeat(NamedTuple):
     advice: str | None
     minutes: int
     """The cost that its sightings record."""
-    guard: Guard | None = None
+    guard: Cover | None = None
 
 
 class RuleHealth(NamedTuple):

@@ -8,7 +8,7 @@ from analyzer.base import bundled
 from analyzer.base.errors import LearnError
 from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.campaigns.derived import deferred_phases
-from analyzer.campaigns.discover import Survey
+from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.findings import Findings
 from analyzer.campaigns.findings_of import campaign_failures
 from analyzer.campaigns.linking import slug_key
@@ -18,13 +18,13 @@ from analyzer.jsregex.matching import matcher
 from analyzer.jsregex.syntax import PatternError
 from analyzer.knowledge.blocks import read_record
 from analyzer.repeats.grouping import episode_of, in_order, repeats, sighting
-from analyzer.repeats.model import Episode, Gap, Guard, Repeat, Report, RuleHealth, Sighting
+from analyzer.repeats.model import Cover, Episode, Gap, Repeat, Report, RuleHealth, Sighting
 from analyzer.rules.book import RuleBook
 from analyzer.rules.doctor import examine
 from analyzer.rules.harness import Harness
-from analyzer.rules.log import Ledger
+from analyzer.rules.log import RuleLog
 from analyzer.rules.model import HarnessRule
-from analyzer.rules.rewrite import as_read
+from analyzer.rules.rewrite import as_intended
 from analyzer.store.conflicts import conflicts
 from analyzer.store.model import Learning
 from analyzer.text.prose import code_spans, sentences
@@ -69,16 +69,16 @@ class _Reader:
         self.health: list[RuleHealth] = []
         self.gaps: list[Gap] = []
         self.notices: list[str] = []
-        self._guards: list[tuple[str, HarnessRule, Guard]] = []
+        self._guards: list[tuple[str, HarnessRule, Cover]] = []
 
     def read(self, project: Project, label: str) -> None:
-        survey = Survey(project)
-        self.notices += survey.unreadable.values()
-        files = list(self._knowledge_files(survey))
+        write_ups = WriteUps(project)
+        self.notices += write_ups.unreadable.values()
+        files = list(self._knowledge_files(write_ups))
         # A campaign that gives no date was over by the time its lessons were extracted.
         extracted = {slug_key(slug): source.completed for slug, source in files if source}
         covered = {slug_key(slug) for slug, _ in files}
-        for campaign in survey.campaigns:
+        for campaign in write_ups.campaigns:
             key = slug_key(campaign.slug)
             episode = episode_of(campaign, label)._replace(date=campaign.date or extracted.get(key))
             self.episodes[label, key] = episode
@@ -104,7 +104,7 @@ class _Reader:
         except LearnError as error:
             self.notices.append(str(error))
 
-    def guard(self, repeat: Repeat) -> Guard | None:
+    def guard(self, repeat: Repeat) -> Cover | None:
         """A rule that fires on code which the failure quotes; a live one if there is one."""
         quoted = {
             span
@@ -115,7 +115,7 @@ class _Reader:
         found = []
         for label, rule, guard in self._guards:
             with suppress(PatternError, TimeoutError):
-                test = matcher(as_read(rule).pattern).test
+                test = matcher(as_intended(rule).pattern).test
                 ours = any(each.episode.project == label for each in repeat.sightings)
                 if ours and rule.pattern and any(test(code) or test(code + "(") for code in quoted):
                     found.append((guard.state != "live", any(map(test, cure)), guard))
@@ -139,37 +139,37 @@ class _Reader:
             Sighting(episode, f.text, "", None, f.evidence[0]) for f in findings.follow_ups
         )
 
-    def _knowledge_files(self, survey: Survey) -> Iterator[tuple[str, Source | None]]:
+    def _knowledge_files(self, write_ups: WriteUps) -> Iterator[tuple[str, Source | None]]:
         """Each file's campaign or session, and what it says beyond the sources that we have."""
-        for path in survey.project.markdown_in(KNOWLEDGE):
+        for path in write_ups.project.markdown_in(KNOWLEDGE):
             slug = PurePosixPath(path).stem.removesuffix("-patterns").removesuffix("-antipatterns")
             try:
-                text = survey.project.read_text(path) or ""
+                text = write_ups.project.read_text(path) or ""
                 header = code_spans(text.partition("\n## ")[0])
                 if read_record(text, path) and (
-                    slug in survey.slugs or survey.sources.keys() & header
+                    slug in write_ups.slugs or write_ups.sources.keys() & header
                 ):
                     yield slug, None
                     continue
-                source = read_knowledge(text, path, survey.vocabulary, bundled.secrets())
+                source = read_knowledge(text, path, write_ups.vocabulary, bundled.secrets())
             except LearnError as error:
                 self.notices.append(str(error))
                 continue
             named = source.campaign if source.campaign and " " not in source.campaign else slug
-            yield slug if slug in survey.slugs else named, source
+            yield slug if slug in write_ups.slugs else named, source
 
     def _read_rules(self, project: Project, label: str) -> None:
         book = RuleBook(project)
         prefix = f"{label}/" * bool(label)
         for each in examine(project, Harness(project)):
-            guard = Guard(
+            guard = Cover(
                 prefix + (each.rule.name or each.rule.pattern), "live" if each.live else "dead"
             )
             self.health.append(RuleHealth(*guard, len(each.hits), next(iter(each.problems), None)))
             self._guards.append((label, each.rule, guard))
-        for record in Ledger(project).records.values():
+        for record in RuleLog(project).records.values():
             if record.state in ("pending", "suggested"):
-                guard = Guard(prefix + record.rule.id, record.state)
+                guard = Cover(prefix + record.rule.id, record.state)
                 self.health.append(
                     RuleHealth(*guard, len(book.with_hits(record.rule).hits), record.rule.pattern)
                 )

@@ -14,15 +14,15 @@ from analyzer.base.worktree import WorkTree
 from analyzer.campaigns.history import History
 from analyzer.campaigns.sources import StatedRule
 from analyzer.jsregex.matching import matcher
-from analyzer.jsregex.samples import witness
+from analyzer.jsregex.samples import sample_text
 from analyzer.jsregex.syntax import PatternError
-from analyzer.rules import citadel_gate as gate
+from analyzer.rules import citadel_gate
 from analyzer.rules.harness import Harness, recover
-from analyzer.rules.log import Ledger
+from analyzer.rules.log import RuleLog
 from analyzer.rules.merge import Merged, merge_rules
 from analyzer.rules.model import Example, HarnessRule, Rule
 from analyzer.rules.proof import prove, tree_hits
-from analyzer.rules.rewrite import as_read
+from analyzer.rules.rewrite import as_intended
 from analyzer.rules.settle import MANUAL, is_entry_of, was_removed
 from analyzer.rules.sources.candidates import redacted
 from analyzer.rules.sources.changes import read_changes
@@ -44,10 +44,10 @@ class RuleBook:
         self.notices: list[str] = []
 
     def known(self) -> list[Listed]:
-        """Every rule of harness.json, ours or not, and then those that are only in the ledger."""
-        harness, ledger = Harness(self._project), Ledger(self._project)
-        self.notices += ledger.notices
-        records = list(ledger.records.values())
+        """Every rule of harness.json, ours or not, and then those that are only in the rule log."""
+        harness, log = Harness(self._project), RuleLog(self._project)
+        self.notices += log.notices
+        records = list(log.records.values())
         listed = []
         for entry in harness.rules:
             ours = next(
@@ -63,7 +63,7 @@ class RuleBook:
         return listed
 
     def with_hits(self, rule: Rule) -> Rule:
-        meant = as_read(rule.entry)
+        meant = as_intended(rule.entry)
         with suppress(PatternError, TimeoutError):
             found = tree_hits(meant.pattern, meant.file_pattern, self._tree) if rule.pattern else ()
             rule = replace(rule, hits=tuple(islice(found, 1000)))
@@ -79,10 +79,10 @@ class RuleBook:
         candidate = stated_candidate(stated, self._history_of(stated.pattern), [], self._tree.paths)
         if (
             not candidate.bad
-            and not gate.flaw(candidate.pattern)
-            and not gate.flaw(candidate.file_pattern)
+            and not citadel_gate.flaw(candidate.pattern)
+            and not citadel_gate.flaw(candidate.file_pattern)
         ):
-            made = witness(candidate.pattern)
+            made = sample_text(candidate.pattern)
             if matcher(candidate.pattern).test(made):
                 self.notices.append(
                     "The bad example was made from the pattern; --bad gives a real one."
@@ -101,7 +101,7 @@ class RuleBook:
         for word in wanted:
             by_campaign = [each.rule for each in waiting if each.rule.campaign == word]
             chosen += by_campaign or [each.rule for each in _named(known, word, by_campaign=False)]
-        # The ledger is a file like any other, so what it holds is proven again.
+        # The rule log is a file like any other, so what it holds is proven again.
         proven = [prove(rule, rule.campaign, self._tree) for rule in dict.fromkeys(chosen)]
         for rule in proven:
             if rule.status == "rejected":
@@ -126,7 +126,7 @@ class RuleBook:
                 harness.save(harness.without(positions), self._citadel, dry_run=self._dry_run)
             rules = [each.rule for each in dict.fromkeys(chosen)]
             if not self._dry_run:
-                Ledger(self._project).note((rule, "removed") for rule in rules if rule.pattern)
+                RuleLog(self._project).note((rule, "removed") for rule in rules if rule.pattern)
         return rules
 
     def _merge(self, rules: list[Rule], *, insist: bool) -> Merged:

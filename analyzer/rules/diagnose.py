@@ -8,10 +8,10 @@ from analyzer.jsregex.backtracking import backtracking
 from analyzer.jsregex.globs import is_glob
 from analyzer.jsregex.matching import Hit, matcher
 from analyzer.jsregex.syntax import parse
-from analyzer.rules import citadel_gate as gate
+from analyzer.rules import citadel_gate
 from analyzer.rules.model import HarnessRule
 from analyzer.rules.proof import Tree, tree_hits
-from analyzer.rules.rewrite import as_meant, as_read
+from analyzer.rules.rewrite import as_intended, as_repaired
 
 _MOST_HITS = 10_000
 
@@ -26,12 +26,12 @@ class Diagnosis(NamedTuple):
 
     @property
     def repaired(self) -> HarnessRule | None:
-        meant = as_meant(self.rule)
-        return meant if meant != self.rule and gate.runs(meant) else None
+        meant = as_repaired(self.rule)
+        return meant if meant != self.rule and citadel_gate.runs(meant) else None
 
     @property
     def repair_is_quiet(self) -> bool:
-        return not self.slow and not any(gate.is_checked(hit.path) for hit in self.hits)
+        return not self.slow and not any(citadel_gate.is_checked(hit.path) for hit in self.hits)
 
 
 def diagnose(rules: Sequence[HarnessRule], tree: Tree, switched_off: str | None) -> list[Diagnosis]:
@@ -39,12 +39,20 @@ def diagnose(rules: Sequence[HarnessRule], tree: Tree, switched_off: str | None)
     diagnoses = []
     first_with: dict[tuple[str, str], HarnessRule] = {}
     for rule in rules:
-        meant = as_read(rule)
+        meant = as_intended(rule)
         problems = [*_pattern_problems(rule), *_scope_problems(rule, meant, tree)]
-        slow = None if gate.syntax_error(rule.pattern) else backtracking(parse(rule.pattern).root)
+        slow = (
+            None
+            if citadel_gate.syntax_error(rule.pattern)
+            else backtracking(parse(rule.pattern).root)
+        )
         hits: list[Hit] = []
         try:
-            if rule.pattern and not gate.syntax_error(meant.pattern) and _covered(meant, tree):
+            if (
+                rule.pattern
+                and not citadel_gate.syntax_error(meant.pattern)
+                and _covered(meant, tree)
+            ):
                 hits = list(islice(tree_hits(meant.pattern, meant.file_pattern, tree), _MOST_HITS))
         except TimeoutError:
             slow = slow or "matching today's tree timed out"
@@ -54,7 +62,7 @@ def diagnose(rules: Sequence[HarnessRule], tree: Tree, switched_off: str | None)
         if rule.pattern and key in first_with:
             problems.append(f"duplicate of {first_with[key].name or 'an earlier rule'}")
         first_with.setdefault(key, rule)
-        live = gate.runs(rule) and any(map(gate.is_checked, _covered(rule, tree)))
+        live = citadel_gate.runs(rule) and any(map(citadel_gate.is_checked, _covered(rule, tree)))
         if switched_off:
             live, problems = False, [switched_off, *problems]
         diagnoses.append(Diagnosis(rule, live, problems, hits, bool(slow)))
@@ -62,7 +70,7 @@ def diagnose(rules: Sequence[HarnessRule], tree: Tree, switched_off: str | None)
 
 
 def _covered(rule: HarnessRule, tree: Tree) -> list[str]:
-    if gate.syntax_error(rule.file_pattern):
+    if citadel_gate.syntax_error(rule.file_pattern):
         return []
     try:
         return list(filter(matcher(rule.file_pattern).test, tree.paths))
@@ -75,25 +83,25 @@ def _pattern_problems(rule: HarnessRule) -> Iterator[str]:
         yield "it has no pattern"
     if not rule.message:
         yield "it has no message, so the hook skips it"
-    if skipped := gate.skip_reason(rule.pattern):
+    if skipped := citadel_gate.skip_reason(rule.pattern):
         yield skipped
-    if error := gate.syntax_error(rule.pattern):
+    if error := citadel_gate.syntax_error(rule.pattern):
         yield f"the pattern is not a usable JavaScript regex: {error}"
         return
     if foreign := parse(rule.pattern).foreign:
         yield f"`{foreign[0]}` is not JavaScript syntax, and is read as plain text"
-    if as_read(rule).pattern != rule.pattern:
+    if as_intended(rule).pattern != rule.pattern:
         yield "the anchors `^` and `$` are the ends of the whole file in the hook, not of a line"
 
 
 def _scope_problems(rule: HarnessRule, meant: HarnessRule, tree: Tree) -> Iterator[str]:
     if is_glob(rule.file_pattern):
         yield "filePattern is a glob, but the hook reads it as a regex"
-    elif error := gate.syntax_error(rule.file_pattern):
+    elif error := citadel_gate.syntax_error(rule.file_pattern):
         yield f"filePattern is not a usable JavaScript regex: {error}"
         return
     covered = _covered(meant, tree)
     if not covered:
         yield "filePattern covers no file in the project"
-    elif not any(map(gate.is_checked, covered)):
+    elif not any(map(citadel_gate.is_checked, covered)):
         yield f"the hook does not check this file type (as in {covered[0]}); `learn check` does"

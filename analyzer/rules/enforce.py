@@ -5,9 +5,9 @@ from collections.abc import Container, Iterator, Sequence
 
 from analyzer.jsregex.globs import is_glob
 from analyzer.jsregex.matching import matcher
-from analyzer.rules import citadel_gate as gate
+from analyzer.rules import citadel_gate
 from analyzer.rules.model import HarnessRule, Violation
-from analyzer.rules.rewrite import as_read
+from analyzer.rules.rewrite import as_intended
 
 _ALLOW = re.compile(r"learn(?:-|: ?)allow:? +([^\s,]+(?:, *[^\s,]+)*)")
 
@@ -18,8 +18,10 @@ class Enforcer:
         self.notices: list[str] = []
         self.timeouts: list[str] = []
         for position, written in enumerate(rules, 1):
-            rule = as_read(written)._replace(name=written.name or f"rule-{position}")
-            error = gate.syntax_error(rule.pattern) or gate.syntax_error(rule.file_pattern)
+            rule = as_intended(written)._replace(name=written.name or f"rule-{position}")
+            error = citadel_gate.syntax_error(rule.pattern) or citadel_gate.syntax_error(
+                rule.file_pattern
+            )
             if error or not rule.pattern:
                 self.notices.append(f"{rule.name} is not enforced: {error or 'it has no pattern'}.")
             else:
@@ -29,7 +31,7 @@ class Enforcer:
                 f"{globs} rule(s) have a glob as filePattern. It is read as a glob here, but "
                 "Citadel's hook cannot read it: see `learn rules doctor`."
             )
-        if anchored := sum(as_read(rule).pattern != rule.pattern for rule in rules):
+        if anchored := sum(as_intended(rule).pattern != rule.pattern for rule in rules):
             self.notices.append(
                 f"{anchored} rule(s) have `^` or `$`. They are read as the ends of a line here, "
                 "but as the ends of the file in Citadel's hook: see `learn rules doctor`."

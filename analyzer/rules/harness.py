@@ -9,7 +9,7 @@ from analyzer.base.encoding import Saved
 from analyzer.base.errors import LearnError
 from analyzer.base.files import read_bytes, write_bytes
 from analyzer.base.project import HARNESS, Project
-from analyzer.rules import receipt as citadel
+from analyzer.rules import receipt
 from analyzer.rules.model import HarnessRule
 
 CUSTOM = ("qualityRules", "custom")
@@ -64,7 +64,7 @@ class Harness:
 
     @property
     def receipt(self) -> str:
-        return citadel.receipt_state(self._project, self.config if self.exists else None)
+        return receipt.receipt_state(self._project, self.config if self.exists else None)
 
     def with_rules(self, rules: list[HarnessRule]) -> str:
         text = self.text
@@ -87,13 +87,13 @@ class Harness:
 
     def save(self, text: str, citadel_checkout: str | None, *, dry_run: bool = False) -> None:
         """Write the new text, under the project's lock, and keep Citadel's receipt fresh."""
-        receipt = self.receipt
-        if receipt == "stale":
+        state = self.receipt
+        if state == "stale":
             raise HeldBackError(
                 f"Citadel's receipt is already stale, so {HARNESS} was not changed. "
-                f"Run `{citadel.RECONCILE}`."
+                f"Run `{receipt.RECONCILE}`."
             )
-        command = citadel.find_citadel(citadel_checkout) if receipt == "fresh" else []
+        command = receipt.find_citadel(citadel_checkout) if state == "fresh" else []
         if command is None:
             raise HeldBackError(
                 f"Changing {HARNESS} needs a new Citadel receipt, and `citadel` is not on PATH. "
@@ -108,8 +108,8 @@ class Harness:
         _Undo(self._project).remember(data)
         try:
             self._project.write(HARNESS, data)
-            failure = citadel.reconcile(self._project, command)
-            if not failure and citadel.receipt_state(self._project, json.loads(text)) != "fresh":
+            failure = receipt.reconcile(self._project, command)
+            if not failure and receipt.receipt_state(self._project, json.loads(text)) != "fresh":
                 failure = "the receipt is still stale"
         except BaseException:
             recover(self._project)
@@ -117,9 +117,9 @@ class Harness:
         if failure:
             _Undo(self._project).restore()
             if self.receipt == "stale":  # Citadel wrote its receipt and then reported a failure.
-                citadel.reconcile(self._project, command)
+                receipt.reconcile(self._project, command)
             raise HeldBackError(
-                f"`{citadel.RECONCILE}` failed ({failure}), so {HARNESS} was put back as it was."
+                f"`{receipt.RECONCILE}` failed ({failure}), so {HARNESS} was put back as it was."
             )
         _Undo(self._project).forget()
 

@@ -7,29 +7,29 @@ from analyzer.base import limits
 from analyzer.base.files import read_bytes
 from analyzer.base.jsonl import append_rows, parse_rows
 from analyzer.base.project import KNOWLEDGE, Project
-from analyzer.rules.model import Record, Rule, State
+from analyzer.rules.model import LoggedRule, Rule, RuleState
 
-LEDGER = f"{KNOWLEDGE}/rules.jsonl"
+RULE_LOG = f"{KNOWLEDGE}/rules.jsonl"
 
 
-class Ledger:
+class RuleLog:
     def __init__(self, project: Project) -> None:
-        self._path = project.path(LEDGER)
+        self._path = project.path(RULE_LOG)
         self.notices: list[str] = []
-        data = read_bytes(self._path, LEDGER, limits.IMPORT_BYTES) or b""
+        data = read_bytes(self._path, RULE_LOG, limits.IMPORT_BYTES) or b""
         # By revision and not by position: a union merge interleaves two branches' lines.
         records = sorted(
-            parse_rows(data, LEDGER, _record, self.notices),
-            key=lambda record: (record.revision, get_args(State)[::-1].index(record.state)),
+            parse_rows(data, RULE_LOG, _record, self.notices),
+            key=lambda record: (record.revision, get_args(RuleState)[::-1].index(record.state)),
         )
         self.records = {record.rule.id: record for record in records}
 
-    def note(self, changes: Iterable[tuple[Rule, State]]) -> None:
-        """Record what is news, so that a rerun adds nothing."""
+    def note(self, changes: Iterable[tuple[Rule, RuleState]]) -> None:
+        """LoggedRule what is news, so that a rerun adds nothing."""
         rows = []
         for rule, state in changes:
             known = self.records.get(rule.id)
-            record = Record(rule, state, known.revision + 1 if known else 1)
+            record = LoggedRule(rule, state, known.revision + 1 if known else 1)
             if not known or _gist(known) != _gist(record):
                 self.records[rule.id] = record
                 row = {**rule.as_json(), "state": state, "revision": record.revision}
@@ -37,14 +37,16 @@ class Ledger:
         append_rows(self._path, rows)
 
 
-def _gist(record: Record) -> tuple[object, ...]:
+def _gist(record: LoggedRule) -> tuple[object, ...]:
     return record.state, record.rule.name, record.rule.file_pattern, record.rule.message
 
 
-def _record(row: dict[str, Any]) -> Record:
+def _record(row: dict[str, Any]) -> LoggedRule:
     rule = Rule.from_json(row)
     texts = (rule.pattern, rule.file_pattern, rule.message, rule.campaign, rule.name or "")
     examples = (*(rule.bad or ()), *(rule.good or ()))
-    if row["state"] not in get_args(State) or not all(isinstance(t, str) for t in texts + examples):
+    if row["state"] not in get_args(RuleState) or not all(
+        isinstance(t, str) for t in texts + examples
+    ):
         raise TypeError("a field has the wrong type")
-    return Record(rule, row["state"], int(row["revision"]))
+    return LoggedRule(rule, row["state"], int(row["revision"]))

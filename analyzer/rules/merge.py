@@ -1,4 +1,4 @@
-"""Put proven rules into harness.json, and note what became of each in the ledger."""
+"""Put proven rules into harness.json, and note what became of each in the rule log."""
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
 from analyzer.rules.harness import Harness, HeldBackError, recover
-from analyzer.rules.log import Ledger
-from analyzer.rules.model import Rule, State
+from analyzer.rules.log import RuleLog
+from analyzer.rules.model import Rule, RuleState
 from analyzer.rules.settle import Merge, was_removed
 
 
@@ -33,7 +33,7 @@ def merge_rules(
 
     `read` holds the sources that `rules` came from, so that their earlier drafts can be withdrawn.
     """
-    ledger = Ledger(project)
+    log = RuleLog(project)
     error = harness = None
     try:
         if not dry_run:
@@ -42,9 +42,9 @@ def merge_rules(
     except LearnError as malformed:
         error = str(malformed)
     before = harness.rules if harness and harness.exists else None
-    merge = Merge(before, ledger.records)
+    merge = Merge(before, log.records)
     settled = [merge.settle(rule, insist=insist) for rule in rules]
-    notices = merge.notices + [(rule.campaign, n) for rule in rules[:1] for n in ledger.notices]
+    notices = merge.notices + [(rule.campaign, n) for rule in rules[:1] for n in log.notices]
     owners = dict.fromkeys(rule.campaign for rule in merge.additions)
     written = False
     if harness and merge.additions and not hold:
@@ -66,26 +66,26 @@ def merge_rules(
             for rule in settled
         ]
     if not dry_run:
-        gone = [record.rule for record in ledger.records.values() if was_removed(record, before)]
-        ledger.note((rule, "removed") for rule in gone)
-        ledger.note((rule, state) for rule in settled if (state := _state(rule, ledger)))
+        gone = [record.rule for record in log.records.values() if was_removed(record, before)]
+        log.note((rule, "removed") for rule in gone)
+        log.note((rule, state) for rule in settled if (state := _state(rule, log)))
         found = {rule.id for rule in settled if rule.status != "rejected"}
-        waiting = [r.rule for r in ledger.records.values() if r.state in ("pending", "suggested")]
+        waiting = [r.rule for r in log.records.values() if r.state in ("pending", "suggested")]
         drafts = (
             r for r in waiting if r.id not in found and r.evidence and r.evidence[0].path in read
         )
-        ledger.note((rule, "withdrawn") for rule in drafts)
+        log.note((rule, "withdrawn") for rule in drafts)
     return Merged(settled, notices, error)
 
 
-def _state(rule: Rule, ledger: Ledger) -> State | None:
-    known = ledger.records.get(rule.id)
+def _state(rule: Rule, log: RuleLog) -> RuleState | None:
+    known = log.records.get(rule.id)
     if rule.status == "added":
         return "merged"
     if rule.status == "duplicate":
-        # Ours, though the ledger lacks it: we were stopped between the two writes.
+        # Ours, though the rule log lacks it: we were stopped between the two writes.
         ours = (rule.name or "").startswith(f"auto-{rule.campaign}-")
-        named = any(record.rule.name == rule.name for record in ledger.records.values())
+        named = any(record.rule.name == rule.name for record in log.records.values())
         return "merged" if ours and not named else None
     if rule.status == "rejected" or (known and known.state == "merged"):
         return None

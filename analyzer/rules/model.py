@@ -7,8 +7,10 @@ from analyzer.base.evidence import Evidence, fingerprint
 from analyzer.jsregex.matching import Hit
 
 Confidence = Literal["high", "medium", "low"]
-Status = Literal["added", "duplicate", "pending", "suggested", "rejected"]
-State = Literal["merged", "pending", "suggested", "withdrawn", "removed"]
+Ruling = Literal["added", "duplicate", "pending", "suggested", "rejected"]
+"""What one run or command did with a rule."""
+RuleState = Literal["merged", "pending", "suggested", "withdrawn", "removed"]
+"""Where a rule stands between runs."""
 RuleSource = Literal["stated", "catalogue", "contrast", "mined"]
 
 
@@ -67,7 +69,7 @@ class Rule(Candidate):
     """A candidate after its proof."""
 
     campaign: str
-    status: Status
+    status: Ruling
     name: str | None = None
     hits: tuple[Hit, ...] = ()
 
@@ -111,9 +113,9 @@ class Rule(Candidate):
         )
 
 
-class Record(NamedTuple):
+class LoggedRule(NamedTuple):
     """A rule's newest line in rules.jsonl."""
 
     rule: Rule
-    state: State
+    state: RuleState
     revision: int = 1

@@ -6,10 +6,10 @@ from itertools import islice
 from typing import Protocol
 
 from analyzer.jsregex.matching import Hit, matcher
-from analyzer.rules import citadel_gate as gate
+from analyzer.rules import citadel_gate
 from analyzer.rules.languages import is_test, language_of
-from analyzer.rules.model import Candidate, HarnessRule, Rule, Status
-from analyzer.rules.rewrite import as_meant, with_line_anchors
+from analyzer.rules.model import Candidate, HarnessRule, Rule, Ruling
+from analyzer.rules.rewrite import as_repaired, with_line_anchors
 
 _LISTED_HITS = 50
 _INNOCENT_TEXTS = ("", "\n", "x\n", "value = 1\n")
@@ -33,7 +33,7 @@ def tree_hits(pattern: str, file_pattern: str, tree: Tree) -> Iterator[Hit]:
 def prove(candidate: Candidate, campaign: str, tree: Tree) -> Rule:
     """A rule that passes comes back `pending`: it is not in harness.json yet."""
 
-    def verdict(status: Status, reason: str, hits: Sequence[Hit] = ()) -> Rule:
+    def verdict(status: Ruling, reason: str, hits: Sequence[Hit] = ()) -> Rule:
         known = {field.name: getattr(candidate, field.name) for field in fields(Candidate)}
         rule = Rule(**known, campaign=campaign, status=status, hits=tuple(hits))
         return replace(rule, reason=reason)
@@ -49,7 +49,7 @@ def prove(candidate: Candidate, campaign: str, tree: Tree) -> Rule:
         doubt = "It fires on today's tree, perhaps at sites that the fix missed."
     elif candidate.bad is None:
         doubt = "No commit or quoted code shows it firing."
-    elif not gate.is_checked(candidate.bad.path):
+    elif not citadel_gate.is_checked(candidate.bad.path):
         doubt = "Citadel's hook does not check these files; only `learn check` would enforce it."
     elif _misses_its_language(candidate.file_pattern, candidate.bad.path, tree):
         doubt = "Its file pattern covers none of the project's files of this kind. Check the path."
@@ -73,11 +73,11 @@ def _misses_its_language(file_pattern: str, example: str, tree: Tree) -> bool:
 
 def _disproof(candidate: Candidate) -> str | None:
     pattern, bad, good = candidate.pattern, candidate.bad, candidate.good
-    if flaw := gate.flaw(pattern):
+    if flaw := citadel_gate.flaw(pattern):
         return f"the pattern is {flaw}"
-    if flaw := gate.flaw(candidate.file_pattern):
+    if flaw := citadel_gate.flaw(candidate.file_pattern):
         return f"the file pattern is {flaw}"
-    if skipped := gate.skip_reason(pattern):
+    if skipped := citadel_gate.skip_reason(pattern):
         return skipped
     if with_line_anchors(pattern) != pattern:
         return "`^` and `$` are the ends of the whole file in the hook, not of a line"
@@ -97,10 +97,10 @@ def twin_of(rule: Candidate, existing: Sequence[HarnessRule]) -> HarnessRule | N
     """The existing rule that has this pattern, or that already catches its bad example."""
     same = [other for other in existing if other.pattern == rule.pattern]
     if same:
-        return next(filter(gate.runs, same), same[0])
+        return next(filter(citadel_gate.runs, same), same[0])
     for other in existing if rule.bad else ():
         try:
-            if rule.bad and gate.fires(other, *rule.bad) and _same_mistake(rule, other):
+            if rule.bad and citadel_gate.fires(other, *rule.bad) and _same_mistake(rule, other):
                 return other
         except TimeoutError:
             continue
@@ -111,10 +111,10 @@ def dead_twin_of(rule: Candidate, existing: Sequence[HarnessRule]) -> HarnessRul
     """A rule that was meant to catch the same code, and that the hook cannot fire."""
     for other in existing:
         try:
-            if rule.bad and not gate.fires(other, *rule.bad):
-                meant = as_meant(other)
+            if rule.bad and not citadel_gate.fires(other, *rule.bad):
+                meant = as_repaired(other)
                 if other.pattern == rule.pattern or (
-                    gate.fires(meant, *rule.bad) and _same_mistake(rule, meant)
+                    citadel_gate.fires(meant, *rule.bad) and _same_mistake(rule, meant)
                 ):
                     return other
         except TimeoutError:

@@ -7,7 +7,7 @@ from itertools import permutations
 
 from analyzer.jsregex.globs import glob_to_regex, is_glob
 from analyzer.jsregex.syntax import PatternError, code_units, parse
-from analyzer.rules import citadel_gate as gate
+from analyzer.rules import citadel_gate
 from analyzer.rules.model import HarnessRule
 
 _LINE_ANCHORS = {"^": r"(?<![^\n])", "$": r"(?![^\r\n])"}
@@ -18,7 +18,7 @@ _PIPES_ALLOWED = 3
 _TAKE = "\x01"  # Brackets a choice until the groups to its left can be counted.
 
 
-def as_read(rule: HarnessRule) -> HarnessRule:
+def as_intended(rule: HarnessRule) -> HarnessRule:
     """The rule as its author evidently meant it: a glob is a glob, and an anchor a line's end."""
     file_pattern = rule.file_pattern
     with suppress(PatternError):
@@ -26,20 +26,24 @@ def as_read(rule: HarnessRule) -> HarnessRule:
     return rule._replace(pattern=with_line_anchors(rule.pattern), file_pattern=file_pattern)
 
 
-def as_meant(rule: HarnessRule) -> HarnessRule:
+def as_repaired(rule: HarnessRule) -> HarnessRule:
     """The same, written so that the hook does not skip it either."""
-    return as_read(rule)._replace(pattern=repair_pattern(rule.pattern))
+    return as_intended(rule)._replace(pattern=repair_pattern(rule.pattern))
 
 
 def repair_pattern(pattern: str) -> str:
     repaired = with_line_anchors(pattern)
-    if gate.skip_reason(repaired) and not gate.syntax_error(repaired):
+    if citadel_gate.skip_reason(repaired) and not citadel_gate.syntax_error(repaired):
         repaired = _fewer_pipes(_escape_literal_signs(repaired))
-    return pattern if gate.syntax_error(repaired) or gate.skip_reason(repaired) else repaired
+    return (
+        pattern
+        if citadel_gate.syntax_error(repaired) or citadel_gate.skip_reason(repaired)
+        else repaired
+    )
 
 
 def with_line_anchors(pattern: str) -> str:
-    if gate.syntax_error(pattern) or _MEANS_THE_FILE.search(pattern):
+    if citadel_gate.syntax_error(pattern) or _MEANS_THE_FILE.search(pattern):
         return pattern
     units = list(code_units(pattern))
     for anchor in parse(pattern).anchors:

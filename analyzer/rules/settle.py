@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from analyzer.rules import citadel_gate as gate
-from analyzer.rules.model import HarnessRule, Record, Rule
+from analyzer.rules import citadel_gate
+from analyzer.rules.model import HarnessRule, LoggedRule, Rule
 from analyzer.rules.proof import dead_twin_of, twin_of
-from analyzer.rules.rewrite import as_meant
+from analyzer.rules.rewrite import as_repaired
 
 MANUAL = "manual"
 """The campaign of a rule that a person added."""
 REMOVED = "It was removed, so it stays out. `learn rules accept` brings it back."
 
 
-def was_removed(record: Record, harness: Sequence[HarnessRule] | None) -> bool:
+def was_removed(record: LoggedRule, harness: Sequence[HarnessRule] | None) -> bool:
     """By `rules remove`, or by hand. A harness.json that is gone altogether removes nothing."""
     if record.state != "merged" or harness is None:
         return record.state == "removed"
@@ -29,10 +29,12 @@ def is_entry_of(entry: HarnessRule, rule: Rule) -> bool:
 class Merge:
     """One pass over harness.json, which sees its own additions as it goes."""
 
-    def __init__(self, harness: Sequence[HarnessRule] | None, ledger: Mapping[str, Record]) -> None:
-        self._before, self._ledger = harness, ledger
+    def __init__(
+        self, harness: Sequence[HarnessRule] | None, log: Mapping[str, LoggedRule]
+    ) -> None:
+        self._before, self._log = harness, log
         self._rules = list(harness or ())
-        gone = (each.rule for each in ledger.values() if was_removed(each, harness))
+        gone = (each.rule for each in log.values() if was_removed(each, harness))
         kept = {rule.pattern for rule in self._rules}
         self._removed = [rule.entry for rule in gone if rule.pattern not in kept]
         self.additions: list[Rule] = []
@@ -41,7 +43,7 @@ class Merge:
 
     def settle(self, rule: Rule, *, insist: bool = False) -> Rule:
         """`insist` is a person's word: it merges a rule that is suggested or was removed."""
-        record = self._ledger.get(rule.id)
+        record = self._log.get(rule.id)
         if rule.status == "rejected":
             return rule
         if not insist and twin_of(rule, self._removed):
@@ -54,7 +56,7 @@ class Merge:
             return replace(proven, name=ours.name, status="duplicate", hits=())
         twin = twin_of(rule, self._rules)
         dead = dead_twin_of(rule, [twin] if twin else self._rules)
-        if dead and (not gate.runs(dead) or as_meant(dead) != dead):
+        if dead and (not citadel_gate.runs(dead) or as_repaired(dead) != dead):
             self.notices.append(
                 (
                     rule.campaign,
@@ -77,7 +79,7 @@ class Merge:
         # Names of removed rules are not used again: `allow` comments may still hold them.
         taken: Iterable[str] = (
             *(rule.name for rule in self._rules),
-            *(r.rule.name or "" for r in self._ledger.values() if self._before is not None),
+            *(r.rule.name or "" for r in self._log.values() if self._before is not None),
         )
         prefix = f"{MANUAL}-" if slug == MANUAL else f"auto-{slug}-"
         numbered = re.compile(re.escape(prefix) + "([0-9]{1,9})")

@@ -7,7 +7,7 @@ from typing import Any
 from analyzer.base import bundled
 from analyzer.base.git import Git
 from analyzer.base.worktree import WorkTree
-from analyzer.campaigns.discover import Survey
+from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.findings_of import campaign_findings
 from analyzer.campaigns.history import History
 from analyzer.campaigns.sources import Campaign
@@ -24,38 +24,38 @@ from analyzer.run.result import Result
 class Analysis:
     def __init__(
         self,
-        survey: Survey,
+        write_ups: WriteUps,
         campaigns: list[Campaign],
         git: Git | None,
         proposal: dict[str, Any] | None,
         *,
         rules: bool,
     ) -> None:
-        self._survey, self._git, self._proposal, self._rules = survey, git, proposal, rules
-        self._tree = WorkTree(survey.project)
-        self._earlier = earlier_sightings(survey.campaigns, {each.slug for each in campaigns})
-        self.proposals = Proposals(survey.project, self._tree)
+        self._write_ups, self._git, self._proposal, self._rules = write_ups, git, proposal, rules
+        self._tree = WorkTree(write_ups.project)
+        self._earlier = earlier_sightings(write_ups.campaigns, {each.slug for each in campaigns})
+        self.proposals = Proposals(write_ups.project, self._tree)
 
     def of(self, campaign: Campaign, history: History, telemetry: Telemetry) -> Result:
-        vocabulary = self._survey.vocabulary
+        vocabulary = self._write_ups.vocabulary
         findings = campaign_findings(campaign, history.reverts, telemetry.setbacks, vocabulary)
-        weighed = self.proposals.weigh(campaign.slug, findings, self._proposal)
-        failures = (marked(f, self._earlier.get(f.id, ())) for f in weighed.findings.antipatterns)
-        findings = replace(weighed.findings, antipatterns=tuple(failures))
+        proposed = self.proposals.applied_to(campaign.slug, findings, self._proposal)
+        failures = (marked(f, self._earlier.get(f.id, ())) for f in proposed.findings.antipatterns)
+        findings = replace(proposed.findings, antipatterns=tuple(failures))
         rules: list[Rule] = []
         if self._rules:
             changes = read_changes(self._git, history)
             rules = campaign_rules(
                 campaign,
                 findings.antipatterns,
-                weighed.rules,
+                proposed.rules,
                 changes,
                 self._tree,
                 hazards(),
                 vocabulary,
                 bundled.secrets(),
             )
-        verdicts = (f"{each.status}: “{each.name}”. {each.reason}" for each in weighed.verdicts)
+        verdicts = (f"{each.status}: “{each.name}”. {each.reason}" for each in proposed.verdicts)
         return Result(
             campaign,
             findings,
@@ -63,7 +63,7 @@ class Analysis:
             len(history.commits),
             tuple(rules),
             notices=(*_source_notices(campaign), *telemetry.notices, *history.notices, *verdicts),
-            proposals=tuple(weighed.verdicts),
+            proposals=tuple(proposed.verdicts),
         )
 
 

@@ -36,7 +36,7 @@ class _Feed:
         echoes = {
             lesson_id(f.id): lesson_id(f.echoes) for f in result.findings.antipatterns if f.echoes
         }
-        for lesson in lessons(result.findings, bundled.secrets().scrub):
+        for lesson in lessons(result.findings, bundled.secrets().anonymise):
             if old := known.pop(lesson.id, None):
                 self._update(old, lesson)
             else:

@@ -9,7 +9,7 @@ from analyzer.base.errors import LearnError
 from analyzer.base.files import sweep
 from analyzer.base.git import Git
 from analyzer.base.project import KNOWLEDGE, Project
-from analyzer.campaigns.discover import Survey
+from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.history import gather_history
 from analyzer.campaigns.resolve import resolve
 from analyzer.campaigns.telemetry import AUDIT_LINES, gather_telemetry
@@ -51,21 +51,21 @@ class Run:
 
 
 def run(project: Project, options: Options, progress: Progress = lambda items, _: items) -> Run:
-    survey = Survey(project, options.jobs)
-    campaigns = resolve(survey, options.targets, everything=options.everything)
+    write_ups = WriteUps(project, options.jobs)
+    campaigns = resolve(write_ups, options.targets, everything=options.everything)
     done = Run()
-    (done.failures if options.everything else done.notices).extend(survey.unreadable.values())
-    done.notices += survey.namesakes(campaigns)
+    (done.failures if options.everything else done.notices).extend(write_ups.unreadable.values())
+    done.notices += write_ups.namesakes(campaigns)
     if options.proposal is not None and len(campaigns) != 1:
         raise LearnError("--propose is about one campaign. Name it.")
     if not campaigns:
         return done
 
     git = Git.at(project.root)
-    histories = gather_history(git, survey, campaigns, options.commits)
-    telemetry = gather_telemetry(survey, campaigns, options.audit_lines)
+    histories = gather_history(git, write_ups, campaigns, options.commits)
+    telemetry = gather_telemetry(write_ups, campaigns, options.audit_lines)
 
-    analysis = Analysis(survey, campaigns, git, options.proposal, rules=options.rules)
+    analysis = Analysis(write_ups, campaigns, git, options.proposal, rules=options.rules)
     for campaign in progress(campaigns, "Reading"):
         slug = campaign.slug
         done.results.append(analysis.of(campaign, histories[slug], telemetry[slug]))
@@ -78,7 +78,7 @@ def run(project: Project, options: Options, progress: Progress = lambda items, _
             _merge(project, done, options)
         _write(project, done, options, progress)
         if not options.dry_run:
-            _store(survey, done, analysis.proposals)
+            _store(write_ups, done, analysis.proposals)
     return done
 
 
@@ -114,11 +114,11 @@ def _write(project: Project, done: Run, options: Options, progress: Progress) ->
             done.failures.append(str(error))
 
 
-def _store(survey: Survey, done: Run, proposals: Proposals) -> None:
+def _store(write_ups: WriteUps, done: Run, proposals: Proposals) -> None:
     try:
-        with Store(survey.project) as store:
+        with Store(write_ups.project) as store:
             proposals.save(store)
-            feed_store(store, done.results, survey.slugs)
+            feed_store(store, done.results, write_ups.slugs)
             done.notices += proposals.notices + store.index.bad_lines
     except LearnError as error:
         done.error = done.error or str(error)

@@ -19,8 +19,8 @@ from analyzer.base.tail import lines_backwards
 from analyzer.base.worktree import WorkTree, is_ours
 from analyzer.campaigns.findings import Findings
 from analyzer.campaigns.sources import StatedRule
-from analyzer.run import quotes as proposals
-from analyzer.run.quotes import KINDS, as_finding, as_rule, label, proposal_id
+from analyzer.run import quotes
+from analyzer.run.quotes import FINDING_KINDS, as_finding, as_rule, label, proposal_id
 from analyzer.run.result import Verdict
 from analyzer.store.from_findings import lessons
 from analyzer.store.model import Learning
@@ -46,7 +46,7 @@ def parse_proposal(text: str, shown: str) -> Row:
 
 
 @dataclass
-class Weighed:
+class WithProposals:
     findings: Findings
     rules: list[StatedRule] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
@@ -63,28 +63,28 @@ class Proposals:
         for row in parse_rows(data, PROPOSALS, _stored, self.notices):
             self._kept[row["campaign"]][row["id"]] = row
 
-    def weigh(self, slug: str, found: Findings, proposal: Row | None) -> Weighed:
+    def applied_to(self, slug: str, found: Findings, proposal: Row | None) -> WithProposals:
         """The extracted findings, with the earlier proposals and then the new ones that hold."""
-        weighed, kept = Weighed(found), self._kept[slug]
-        for kind in (*KINDS, "rules") if proposal else ():
+        proposed, kept = WithProposals(found), self._kept[slug]
+        for kind in (*FINDING_KINDS, "rules") if proposal else ():
             for item in (proposal or {}).get(kind, ()):
                 try:
                     status, reason = self._judge(slug, kind, item, found)
                 except LearnError as refusal:
                     status, reason = "refused", str(refusal)
                 name = bundled.secrets().redact(label(kind, item))
-                weighed.verdicts.append(Verdict(kind, name, status, reason))
+                proposed.verdicts.append(Verdict(kind, name, status, reason))
         for id, row in kept.items():
             kind, item = row["kind"], row["item"]
             evidence = tuple(map(self._followed, map(Evidence.from_json, item["evidence"])))
             if kind == "rules":
-                weighed.rules.append(as_rule(item, evidence))
+                proposed.rules.append(as_rule(item, evidence))
                 continue
             finding = as_finding(id, kind, item, evidence)
-            if not any(proposals.retells(finding, other) for other in getattr(found, kind)):
-                grown: Row = {kind: (*getattr(weighed.findings, kind), finding)}
-                weighed.findings = replace(weighed.findings, **grown)
-        return weighed
+            if not any(quotes.retells(finding, other) for other in getattr(found, kind)):
+                grown: Row = {kind: (*getattr(proposed.findings, kind), finding)}
+                proposed.findings = replace(proposed.findings, **grown)
+        return proposed
 
     def save(self, store: Store) -> None:
         """Call it under the project's lock."""
@@ -103,14 +103,14 @@ class Proposals:
             clean = self._clean_rule(item)
         else:
             clean = {
-                name: secrets.redact(tidy(item[name])) for name in KINDS[kind][2] if item.get(name)
+                name: secrets.redact(tidy(item[name]))
+                for name in FINDING_KINDS[kind][2]
+                if item.get(name)
             }
             finding = as_finding(id, kind, clean, evidence or (Evidence(""),))
             if not evidence:
                 return self._hold_for_review(slug, kind, finding)
-            if twin := next(
-                (f for f in getattr(found, kind) if proposals.retells(finding, f)), None
-            ):
+            if twin := next((f for f in getattr(found, kind) if quotes.retells(finding, f)), None):
                 return "duplicate", f"{twin.evidence[0].place} already gave it."
         row = {"id": id, "campaign": slug, "kind": kind, "item": clean}
         clean["evidence"] = [each.as_json() for each in evidence]
@@ -121,7 +121,7 @@ class Proposals:
         return "proposed", where + " The proof decides on it." * (kind == "rules")
 
     def _hold_for_review(self, slug: str, kind: str, finding: Any) -> tuple[str, str]:
-        drafts = list(lessons(Findings(**{kind: (finding,)}), bundled.secrets().scrub))
+        drafts = list(lessons(Findings(**{kind: (finding,)}), bundled.secrets().anonymise))
         if not drafts:
             raise LearnError("A follow-up needs a quote.")
         pending: Row = {"status": "pending-review", "source": "proposed", "evidence": ()}
@@ -149,14 +149,14 @@ class Proposals:
 
     def _verified(self, claim: Row) -> Evidence:
         quote = collapse(tidy(claim["quote"]))
-        if max(map(len, proposals.quote_pieces(quote)), default=0) < proposals.SHORTEST_QUOTE:
+        if max(map(len, quotes.quote_pieces(quote)), default=0) < quotes.SHORTEST_QUOTE:
             raise LearnError(
                 f"The quote “{quote}” is too short to show anything. Quote a whole clause."
             )
         shown = bundled.secrets().redact(quote)
         if commit := claim.get("commit"):
             git = Git.at(self._project.root)
-            if not (git and proposals.holds(quote, git.commit_text(commit))):
+            if not (git and quotes.holds(quote, git.commit_text(commit))):
                 raise LearnError(f"Its quote is not in commit {commit}. Copy the words exactly.")
             return Evidence(shown, commit=commit)
         if not claim.get("path"):
@@ -164,9 +164,9 @@ class Proposals:
         path = self._citable(claim["path"])
         if time := claim.get("timestamp"):
             lines = lines_backwards(self._project, path)
-            if any(time in line and proposals.holds(quote, line) for line in lines):
+            if any(time in line and quotes.holds(quote, line) for line in lines):
                 return Evidence(shown, path, timestamp=time)
-        elif line := proposals.locate(quote, self._text(path), claim.get("line") or 1):
+        elif line := quotes.locate(quote, self._text(path), claim.get("line") or 1):
             return Evidence(shown, path, line)
         raise LearnError(f"Its quote is not in {path}. Copy the words exactly, with their markup.")
 
@@ -187,11 +187,11 @@ class Proposals:
 
     def _followed(self, evidence: Evidence) -> Evidence:
         """Where the quote is today. If it has gone, where it was when we checked it."""
-        if not (evidence.path and evidence.line and proposals.quote_pieces(evidence.quote)):
+        if not (evidence.path and evidence.line and quotes.quote_pieces(evidence.quote)):
             return evidence
         for path in _places(evidence.path):
             try:
-                line = proposals.locate(evidence.quote, self._text(path), evidence.line)
+                line = quotes.locate(evidence.quote, self._text(path), evidence.line)
             except LearnError:
                 continue
             if line:
@@ -208,13 +208,15 @@ def _places(path: str) -> Iterator[str]:
 
 def _stored(row: Row) -> Row:
     """A line of proposals.jsonl, which a person may have edited."""
-    if row["kind"] not in (*KINDS, "rules") or not re.fullmatch(r"[A-Z]-[0-9a-f]{10}", row["id"]):
+    if row["kind"] not in (*FINDING_KINDS, "rules") or not re.fullmatch(
+        r"[A-Z]-[0-9a-f]{10}", row["id"]
+    ):
         raise ValueError("its id or kind is unknown")
     if errors := bundled.schema_errors({row["kind"]: [row["item"]]}, "proposal"):
         raise ValueError(errors[0])
-    quotes = [each["quote"] for each in row["item"]["evidence"]]
+    quoted = [each["quote"] for each in row["item"]["evidence"]]
     if not isinstance(row["campaign"], str) or not (
-        all(quotes) and (quotes or row["kind"] == "rules")
+        all(quoted) and (quoted or row["kind"] == "rules")
     ):
         raise ValueError("it has no campaign or no quote")
     return {key: row[key] for key in ("id", "campaign", "kind", "item")}

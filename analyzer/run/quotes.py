@@ -11,7 +11,7 @@ from analyzer.text.prose import collapse
 from analyzer.text.terms import likeness, overlap, terms
 
 # Each kind's class, its id's letter, and the fields that an agent may give. The first names it.
-KINDS: dict[str, tuple[type[Finding], str, tuple[str, ...]]] = {
+FINDING_KINDS: dict[str, tuple[type[Finding], str, tuple[str, ...]]] = {
     "patterns": (Pattern, "P", ("name", "description", "applicability")),
     "antipatterns": (AntiPattern, "A", ("name", "what_was_done", "failure_mode", "avoidance")),
     "decisions": (Decision, "D", ("decision", "rationale", "outcome")),
@@ -51,18 +51,18 @@ def locate(quote: str, text: str, near: int) -> int | None:
 
 
 def label(kind: str, item: Mapping[str, Any]) -> str:
-    return str(item["pattern" if kind == "rules" else KINDS[kind][2][0]])
+    return str(item["pattern" if kind == "rules" else FINDING_KINDS[kind][2][0]])
 
 
 def proposal_id(slug: str, kind: str, item: Mapping[str, Any]) -> str:
-    letter = "R" if kind == "rules" else KINDS[kind][1]
+    letter = "R" if kind == "rules" else FINDING_KINDS[kind][1]
     return f"{letter}-{fingerprint(slug, 'proposed', collapse(label(kind, item)).casefold())}"
 
 
 def as_finding(
     id: str, kind: str, item: Mapping[str, Any], evidence: tuple[Evidence, ...]
 ) -> Finding:
-    finding, _, names = KINDS[kind]
+    finding, _, names = FINDING_KINDS[kind]
     fields: dict[str, Any] = {name: collapse(item[name]) for name in names if item.get(name)}
     return finding(id=id, origin="proposed", evidence=evidence, **fields)
 
@@ -98,5 +98,5 @@ def retells(proposed: Finding, found: Finding) -> bool:
 
 
 def _wording(finding: Finding) -> str:
-    names = next(names for kind, _, names in KINDS.values() if isinstance(finding, kind))
+    names = next(names for kind, _, names in FINDING_KINDS.values() if isinstance(finding, kind))
     return " ".join(getattr(finding, name) or "" for name in names if name != "outcome")

@@ -15,15 +15,15 @@ def lesson_id(finding_id: str) -> str:
     return "L-" + finding_id[2:]
 
 
-def lessons(findings: Findings, scrub: Callable[[str], str]) -> Iterator[Learning]:
+def lessons(findings: Findings, anonymise: Callable[[str], str]) -> Iterator[Learning]:
     """Not follow-ups, which are tasks, nor the plans and decisions that only restate phases."""
     for finding in findings:
         if finding.origin != "derived" or isinstance(finding, AntiPattern):
-            fields = {name: scrub(text) for name, text in _content(finding).items() if text}
+            fields = {name: anonymise(text) for name, text in _content(finding).items() if text}
             if "text" in fields:
                 evidence = finding.evidence[0]
                 row = {"id": lesson_id(finding.id), "source": CAMPAIGN, **fields}
-                quoted = evidence._replace(quote=scrub(shorten(evidence.quote, 200)))
+                quoted = evidence._replace(quote=anonymise(shorten(evidence.quote, 200)))
                 yield Learning.from_row(row)._replace(evidence=(quoted,))
 
 

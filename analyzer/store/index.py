@@ -17,9 +17,9 @@ from analyzer.text.search_text import index_text
 _SCHEMA = """
 CREATE TABLE files (path TEXT PRIMARY KEY, signature TEXT, size INT, crc INT, lines INT, bad TEXT);
 CREATE TABLE learnings (
-    at INTEGER PRIMARY KEY AUTOINCREMENT, shelf TEXT, id TEXT, precedence INT, layer TEXT,
+    at INTEGER PRIMARY KEY AUTOINCREMENT, id_space TEXT, id TEXT, precedence INT, layer TEXT,
     kind TEXT, key TEXT, status TEXT, confidence INT, category TEXT, namespace TEXT, project TEXT,
-    tags TEXT, created TEXT, campaign TEXT, wording INT, topic INT, UNIQUE (id, shelf));
+    tags TEXT, created TEXT, campaign TEXT, wording INT, topic INT, UNIQUE (id, id_space));
 CREATE INDEX by_wording ON learnings (wording);
 CREATE INDEX by_topic ON learnings (topic);
 CREATE INDEX by_key ON learnings (key) WHERE key IS NOT NULL;
@@ -146,17 +146,17 @@ def _insert(db: sqlite3.Connection, learnings: Iterable[Learning]) -> None:
 
     # Screened here, so that a hand edit or a pulled commit is held like anything else.
     for each in map(screened, learnings):
-        shelf = "project" if each.layer == "private" else each.layer
+        id_space = "project" if each.layer == "private" else each.layer
         # By revision and not by position: a union merge interleaves two branches' lines.
         precedence = 2 * each.revision + (each.status != "active")
-        found = "SELECT precedence FROM learnings WHERE id = ? AND shelf = ?"
-        if (db.execute(found, (storable(each.id), shelf)).fetchone() or (0,))[0] > precedence:
+        found = "SELECT precedence FROM learnings WHERE id = ? AND id_space = ?"
+        if (db.execute(found, (storable(each.id), id_space)).fetchone() or (0,))[0] > precedence:
             continue
         tags = "\n".join(("", *each.tags, "")).casefold()
         at = put(
             "learnings",
             **{column: getattr(each, column) for column in _COPIED},
-            shelf=shelf,
+            id_space=id_space,
             precedence=precedence,
             project=each.project and each.project.casefold(),
             tags=tags,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.extract.patterns import is_complaint
 from analyzer.campaigns.findings import AntiPattern
-from analyzer.campaigns.read.note import FIELD_CHARS, LOG_ROLES, Told, is_nothing
+from analyzer.campaigns.read.note import FIELD_CHARS, LOG_ROLES, Note, is_nothing
 from analyzer.campaigns.read.outline import quote
 from analyzer.text.prose import (
     capitalised,
@@ -35,91 +35,91 @@ class _Account(NamedTuple):
     cure: str
 
 
-def antipattern(told: Told, vocabulary: Vocabulary) -> AntiPattern | None:
-    if told.role == "failures" or (told.role == "patterns" and is_complaint(told, vocabulary)):
-        account = _listed(told, vocabulary)
-    elif told.role == "numbers" and (note := _counted_note(told, vocabulary)):
+def antipattern(note: Note, vocabulary: Vocabulary) -> AntiPattern | None:
+    if note.role == "failures" or (note.role == "patterns" and is_complaint(note, vocabulary)):
+        account = _listed(note, vocabulary)
+    elif note.role == "numbers" and (note := _counted_note(note, vocabulary)):
         story, cure = _split_cure([note], vocabulary)
         account = _Account(short_name(story[0]), "", join_sentences(*story), join_sentences(*cure))
-    elif _recounts_failure(told, vocabulary):
-        account = _recounted(told, vocabulary)
+    elif _recounts_failure(note, vocabulary):
+        account = _recounted(note, vocabulary)
     else:
         return None
-    main = told.showing("failure", vocabulary)
-    caught = told.statement.field_items.get("caught")
+    main = note.showing("failure", vocabulary)
+    caught = note.statement.field_items.get("caught")
     return AntiPattern(
-        id=told.id("A"),
-        evidence=(main, quote(told.passage.path, caught)) if caught else (main,),
+        id=note.id("A"),
+        evidence=(main, quote(note.passage.path, caught)) if caught else (main,),
         name=account.name,
         what_was_done=_field(account.done),
         failure_mode=_field(account.failure),
         avoidance=_field(account.cure),
-        listed_in=told.passage.path if told.role == "failures" else None,
+        listed_in=note.passage.path if note.role == "failures" else None,
     )
 
 
-def sighting(told: Told, vocabulary: Vocabulary) -> Evidence | None:
+def corroboration(note: Note, vocabulary: Vocabulary) -> Evidence | None:
     """A safety system's catch, or a count of blocks: support for an incident told elsewhere."""
-    if told.role == "safety" and _fired(told, vocabulary):
-        return told.passage.evidence
-    counted = told.role == "numbers" and _count(told) and vocabulary.has("setback", _metric(told))
-    return told.passage.evidence if counted else None
+    if note.role == "safety" and _fired(note, vocabulary):
+        return note.passage.evidence
+    counted = note.role == "numbers" and _count(note) and vocabulary.has("setback", _metric(note))
+    return note.passage.evidence if counted else None
 
 
 def _field(text: str) -> str | None:
     return whole_sentences(capitalised(text), FIELD_CHARS) or None
 
 
-def _fired(told: Told, vocabulary: Vocabulary) -> bool:
-    fields = told.statement.fields
-    idle = fields.get("times", "").startswith("0") or vocabulary.has("idle", told.statement.whole)
+def _fired(note: Note, vocabulary: Vocabulary) -> bool:
+    fields = note.statement.fields
+    idle = fields.get("times", "").startswith("0") or vocabulary.has("idle", note.statement.whole)
     return (
-        told.passage.item.kind != "paragraph"
+        note.passage.item.kind != "paragraph"
         and not idle
         and not is_nothing(fields.get("happened", "caught"), vocabulary)
     )
 
 
-def _metric(told: Told) -> str:
-    return re.split(r"[|:]", told.passage.item.text, maxsplit=1)[0].strip("* ")
+def _metric(note: Note) -> str:
+    return re.split(r"[|:]", note.passage.item.text, maxsplit=1)[0].strip("* ")
 
 
-def _count(told: Told) -> re.Match[str] | None:
-    return re.search(r"[|:][* ]*([1-9]\d*)\b[^(]{0,20}(?:\((.*)\))?", told.passage.item.text)
+def _count(note: Note) -> re.Match[str] | None:
+    return re.search(r"[|:][* ]*([1-9]\d*)\b[^(]{0,20}(?:\((.*)\))?", note.passage.item.text)
 
 
-def _counted_note(told: Told, vocabulary: Vocabulary) -> str | None:
+def _counted_note(note: Note, vocabulary: Vocabulary) -> str | None:
     """The story behind a count of rework cycles, trips or repeated blocks."""
-    count, metric = _count(told), _metric(told)
+    count, metric = _count(note), _metric(note)
     if not (count and count[2] and vocabulary.has("setback", metric)):
         return None
     return count[2] if int(count[1][:9]) > 1 or not vocabulary.has("block", metric) else None
 
 
-def _recounts_failure(told: Told, vocabulary: Vocabulary) -> bool:
-    text = told.statement.whole
-    if told.role == "breakers":
+def _recounts_failure(note: Note, vocabulary: Vocabulary) -> bool:
+    text = note.statement.whole
+    if note.role == "breakers":
         return vocabulary.says("tripped", text)
-    if told.role == "safety":
-        return _fired(told, vocabulary) and vocabulary.has("breaker", told.statement.title)
-    if told.role not in _RECOUNTING_ROLES or told.passage.item.checked is False:
+    if note.role == "safety":
+        return _fired(note, vocabulary) and vocabulary.has("breaker", note.statement.title)
+    if note.role not in _RECOUNTING_ROLES or note.passage.item.checked is False:
         return False
     if vocabulary.opens("aside", text) or vocabulary.opens("next", text):
         return False
-    if told.role == "decisions":  # There, brackets describe the subject.
+    if note.role == "decisions":  # There, brackets describe the subject.
         mended = vocabulary.says("repair", text) or re.search(r"(?i)\b(?:found|fix|bug:)", text)
         return vocabulary.says("failure", mask(text), but_not="idiom" if mended else "fault")
     # A short note may keep its story in brackets; a long one keeps its inventory there.
     return vocabulary.says("failure", text if len(text) < _SHORT_NOTE else mask(text))
 
 
-def _listed(told: Told, vocabulary: Vocabulary) -> _Account:
-    title, body, fields, _ = told.statement
+def _listed(note: Note, vocabulary: Vocabulary) -> _Account:
+    title, body, fields, _ = note.statement
     story = sentences(join_sentences(body, fields.get("happened")))
     cure = [_labelled_cure(fields, vocabulary)]
     if not cure[0]:
         story, cure = _split_cure(story, vocabulary, after_title=bool(title))
-    name = short_name(title or next(iter(story), told.statement.whole))
+    name = short_name(title or next(iter(story), note.statement.whole))
     # "X now does Y" in a list of fixes gives the cure and leaves the fault unsaid.
     if not (title or cure or fields) and _only_cures(join_sentences(*story), vocabulary):
         return _Account(name, "", "", join_sentences(*story))
@@ -149,19 +149,19 @@ def _labelled_cure(fields: dict[str, str], vocabulary: Vocabulary) -> str:
     )
 
 
-def _recounted(told: Told, vocabulary: Vocabulary) -> _Account:
-    title, body, fields, _ = told.statement
+def _recounted(note: Note, vocabulary: Vocabulary) -> _Account:
+    title, body, fields, _ = note.statement
     texts = (title, fields.get("decision"), body, fields.get("happened"), fields.get("failure"))
     noted = (fields.get(key) for key in ("reason", "notes", "outcome"))
-    story = sentences(join_sentences(*texts, *noted)) or [told.statement.whole]
+    story = sentences(join_sentences(*texts, *noted)) or [note.statement.whole]
     if vocabulary.says("failure", status := fields.get("status", "")):
         story[0] = f"{story[0].rstrip('.')}: {status}."
     story, cure = _split_cure(story, vocabulary)
     done, failure = _split_story(story, vocabulary)
     # In a log the entry often opens with the remedy, and its reason is the failure.
-    if done and not cure and vocabulary.says("repair", done[0]) and told.role == "decisions":
+    if done and not cure and vocabulary.says("repair", done[0]) and note.role == "decisions":
         done, cure = done[1:], done[:1]
-    failure = failure or [told.statement.whole]
+    failure = failure or [note.statement.whole]
     failure[0] = _without_progress_report(failure[0], vocabulary)
     name = _failure_name(failure[0], story[0], vocabulary)
     avoidance = _labelled_cure(fields, vocabulary) or join_sentences(*cure[:2])
@@ -228,7 +228,7 @@ def _split_cure(
     if told and (halves := split_once(told[0], r"; | [—–] |, so ", 3)) and cures(halves[1]):
         told, cure = [halves[0] + "."], [halves[1]]
     for sentence in after[1:]:
-        (cure if cures(sentence) or vocabulary.opens("choice", sentence) else told).append(sentence)
+        (cure if cures(sentence) or vocabulary.opens("choice", sentence) else note).append(sentence)
     return before + told, cure
 
 

@@ -3,7 +3,7 @@
 import re
 
 from analyzer.campaigns.findings import Decision, Outcome
-from analyzer.campaigns.read.note import FIELD_CHARS, Told
+from analyzer.campaigns.read.note import FIELD_CHARS, Note
 from analyzer.text.prose import join_sentences, mask, sentences, split_once, whole_sentences
 from analyzer.text.vocabulary import Vocabulary
 
@@ -17,35 +17,35 @@ _PHASE = re.compile(r"\bphase (\d+[a-z]?)\b", re.IGNORECASE)
 _PHASE_TAG = re.compile(r"^(?:Phase|Session|Wave) \d+[a-z]? ?[—–:-] ")
 
 
-def decision(told: Told, vocabulary: Vocabulary) -> Decision | None:
-    if told.role not in ("decisions", "rejected", "deferred"):
+def decision(note: Note, vocabulary: Vocabulary) -> Decision | None:
+    if note.role not in ("decisions", "rejected", "deferred"):
         return None
-    title, body, fields, _ = told.statement
-    if told.role == "decisions" and _is_journal(told, vocabulary):
+    title, body, fields, _ = note.statement
+    if note.role == "decisions" and _is_journal(note, vocabulary):
         return None
     body = _PHASE_TAG.sub("", join_sentences(fields.get("decision"), body, fields.get("happened")))
     what, why = _split_reason(title, body, fields.get("reason"), vocabulary)
     if not what:
         return None
-    if told.role != "decisions" and not vocabulary.has("setting_aside", what[:60]):
-        what = f"{told.role.capitalize()}: {what}"
-    phase = _PHASE.search(told.statement.text[:120])
+    if note.role != "decisions" and not vocabulary.has("setting_aside", what[:60]):
+        what = f"{note.role.capitalize()}: {what}"
+    phase = _PHASE.search(note.statement.text[:120])
     return Decision(
-        id=told.id("D"),
-        evidence=(told.passage.evidence,),
+        id=note.id("D"),
+        evidence=(note.passage.evidence,),
         decision=whole_sentences(what, FIELD_CHARS // 2),
         rationale=whole_sentences(why, FIELD_CHARS) if why else None,
         outcome=_stated_outcome(told, what, vocabulary),
-        phase=phase[1].lower() if phase else told.passage.phase,
+        phase=phase[1].lower() if phase else note.passage.phase,
     )
 
 
-def _is_journal(told: Told, vocabulary: Vocabulary) -> bool:
-    opening = sentences(told.statement.whole)[0]
+def _is_journal(note: Note, vocabulary: Vocabulary) -> bool:
+    opening = sentences(note.statement.whole)[0]
     if vocabulary.has("choice", opening):
         return False
     if vocabulary.says("failure", opening):
-        return not any(vocabulary.has(cue, told.statement.whole) for cue in ("choice", "repair"))
+        return not any(vocabulary.has(cue, note.statement.whole) for cue in ("choice", "repair"))
     return vocabulary.says("journal", opening) and vocabulary.has("routine", opening)
 
 
@@ -116,14 +116,14 @@ def _bracketed_reason(sentence: str, vocabulary: Vocabulary) -> tuple[str, str] 
     return None
 
 
-def _stated_outcome(told: Told, what: str, vocabulary: Vocabulary) -> Outcome | None:
-    fields = told.statement.fields
+def _stated_outcome(note: Note, what: str, vocabulary: Vocabulary) -> Outcome | None:
+    fields = note.statement.fields
     stated = fields.get("outcome") or fields.get("status") or ""
-    if vocabulary.says("reverted", stated) or vocabulary.says("taken_back", told.statement.whole):
+    if vocabulary.says("reverted", stated) or vocabulary.says("taken_back", note.statement.whole):
         return "reverted"
     if vocabulary.says("rework", stated):
         return "rework"
     main_clause = re.split(r"[;,:]", mask(what.removeprefix("Deferred: ")), maxsplit=1)[0]
-    if told.role == "deferred" or vocabulary.says("deferral", f"{stated} ; {main_clause}"):
+    if note.role == "deferred" or vocabulary.says("deferral", f"{stated} ; {main_clause}"):
         return "deferred"
     return "completed" if vocabulary.opens("finished", stated) else None

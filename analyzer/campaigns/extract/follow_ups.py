@@ -1,37 +1,37 @@
 """Work that the sources leave open."""
 
 from analyzer.campaigns.findings import FollowUp
-from analyzer.campaigns.read.note import FIELD_CHARS, LOG_ROLES, Told, is_nothing
+from analyzer.campaigns.read.note import FIELD_CHARS, LOG_ROLES, Note, is_nothing
 from analyzer.text.prose import join_sentences, sentences, whole_sentences
 from analyzer.text.vocabulary import Vocabulary
 
 
-def follow_up(told: Told, vocabulary: Vocabulary) -> FollowUp | None:
-    checked = told.passage.item.checked
-    struck_out = told.passage.item.text.startswith("~~")
+def follow_up(note: Note, vocabulary: Vocabulary) -> FollowUp | None:
+    checked = note.passage.item.checked
+    struck_out = note.passage.item.text.startswith("~~")
     if (
         checked
         or struck_out
-        or vocabulary.opens("finished", told.statement.fields.get("status", ""))
+        or vocabulary.opens("finished", note.statement.fields.get("status", ""))
     ):
         return None
-    text = told.statement.whole
-    listed = told.role in ("follow_ups", "deferred", "review")
+    text = note.statement.whole
+    listed = note.role in ("follow_ups", "deferred", "review")
     # Boxes under a phase heading are its plan, and finished campaigns leave them unticked.
-    open_box = checked is False and told.role in LOG_ROLES and not told.passage.phase
+    open_box = checked is False and note.role in LOG_ROLES and not note.passage.phase
     if not (listed or open_box):
-        text = _left_open(told, vocabulary) if told.role in LOG_ROLES else ""
+        text = _left_open(note, vocabulary) if note.role in LOG_ROLES else ""
     if not text:
         return None
     return FollowUp(
-        id=told.id("F"),
-        evidence=(told.showing("undone", vocabulary),),
+        id=note.id("F"),
+        evidence=(note.showing("undone", vocabulary),),
         text=whole_sentences(text, FIELD_CHARS),
     )
 
 
-def _left_open(told: Told, vocabulary: Vocabulary) -> str:
-    text = told.statement.whole
+def _left_open(note: Note, vocabulary: Vocabulary) -> str:
+    text = note.statement.whole
     if vocabulary.opens("next", text):
         wanted = text.partition(":")[2].strip()
         return "" if is_nothing(wanted, vocabulary) else wanted

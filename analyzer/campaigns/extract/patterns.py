@@ -3,7 +3,7 @@
 import re
 
 from analyzer.campaigns.findings import Pattern
-from analyzer.campaigns.read.note import FIELD_CHARS, LOG_ROLES, Told
+from analyzer.campaigns.read.note import FIELD_CHARS, LOG_ROLES, Note
 from analyzer.text.prose import capitalised, join_sentences, sentences, short_name, whole_sentences
 from analyzer.text.vocabulary import Vocabulary
 
@@ -13,9 +13,9 @@ _CONDITION = re.compile(
 )
 
 
-def is_complaint(told: Told, vocabulary: Vocabulary) -> bool:
+def is_complaint(note: Note, vocabulary: Vocabulary) -> bool:
     """Sort an item of a mixed list. Its opening decides; a success often recalls a failure."""
-    statement = told.statement
+    statement = note.statement
     opening, *rest = sentences(statement.whole)
     if vocabulary.says("friction", opening) or vocabulary.opens("warning", opening):
         return True
@@ -29,33 +29,33 @@ def is_complaint(told: Told, vocabulary: Vocabulary) -> bool:
     return complaints > sum(vocabulary.says("praise", each) for each in rest)
 
 
-def pattern(told: Told, vocabulary: Vocabulary) -> Pattern | None:
-    if told.role in LOG_ROLES:
-        return _praised_in_passing(told, vocabulary)
-    if told.role != "successes" and (told.role != "patterns" or is_complaint(told, vocabulary)):
+def pattern(note: Note, vocabulary: Vocabulary) -> Pattern | None:
+    if note.role in LOG_ROLES:
+        return _praised_in_passing(note, vocabulary)
+    if note.role != "successes" and (note.role != "patterns" or is_complaint(note, vocabulary)):
         return None
-    title, body, fields, _ = told.statement
-    name = short_name(title or told.statement.whole)
+    title, body, fields, _ = note.statement
+    name = short_name(title or note.statement.whole)
     told_fields = (fields.get(key) for key in ("happened", "reason", "outcome", "caught", "lesson"))
     description = join_sentences(title if title.rstrip(":") != name else None, body, *told_fields)
     condition = _CONDITION.search(title or "") or _CONDITION.match(description)
     return Pattern(
-        id=told.id("P"),
-        evidence=(told.passage.evidence,),
+        id=note.id("P"),
+        evidence=(note.passage.evidence,),
         name=name,
         description=whole_sentences(capitalised(description or title), FIELD_CHARS),
         applicability=fields.get("applies") or (condition[1] if condition else None),
     )
 
 
-def _praised_in_passing(told: Told, vocabulary: Vocabulary) -> Pattern | None:
-    text = told.statement.whole
+def _praised_in_passing(note: Note, vocabulary: Vocabulary) -> Pattern | None:
+    text = note.statement.whole
     if not vocabulary.says("worked", text) or text.endswith(":"):
         return None
     praise = next((each for each in sentences(text) if vocabulary.says("worked", each)), text)
     return Pattern(
-        id=told.id("P"),
-        evidence=(told.showing("worked", vocabulary),),
+        id=note.id("P"),
+        evidence=(note.showing("worked", vocabulary),),
         name=short_name(text if vocabulary.opens("pronoun", praise) else praise),
         description=whole_sentences(text if len(text) <= FIELD_CHARS else praise, FIELD_CHARS),
     )

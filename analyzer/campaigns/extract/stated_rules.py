@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from analyzer.base.evidence import Evidence
-from analyzer.campaigns.read.note import Told
+from analyzer.campaigns.read.note import Note
 from analyzer.campaigns.read.outline import Outline, descendants, quote
 from analyzer.campaigns.sources import StatedRule
 from analyzer.text.prose import CODE_SPAN, code_spans, collapse, short_name
@@ -21,9 +21,9 @@ _FILES = re.compile(r"[*/$]|\.\w+$")
 
 
 def stated_rules(
-    told: list[Told], outline: Outline, vocabulary: Vocabulary
+    notes: list[Note], outline: Outline, vocabulary: Vocabulary
 ) -> Iterator[StatedRule]:
-    for each in told:
+    for each in notes:
         standing = f"{each.statement.fields.get('status', '')} ; {each.passage.heading}"
         if each.role not in ("rejected", "deferred") and not vocabulary.has(
             "setting_aside", standing
@@ -40,11 +40,11 @@ def _literal(value: str | None) -> str | None:
     return span[2].strip() if span else value
 
 
-def _from_fields(told: Told, vocabulary: Vocabulary) -> list[StatedRule]:
-    title, body, fields, _ = told.statement
+def _from_fields(note: Note, vocabulary: Vocabulary) -> list[StatedRule]:
+    title, body, fields, _ = note.statement
     regex = fields.get("regex")
-    if not regex and told.role == "rules":  # Elsewhere "Pattern" names an approach.
-        cell = (cell for column, cell in told.passage.item.cells if column.lower() == "pattern")
+    if not regex and note.role == "rules":  # Elsewhere "Pattern" names an approach.
+        cell = (cell for column, cell in note.passage.item.cells if column.lower() == "pattern")
         regex = next(cell, None) or fields.get("title") or (title if "`" in title else None)
     if not (regex and fields.get("files")):
         return []
@@ -55,7 +55,7 @@ def _from_fields(told: Told, vocabulary: Vocabulary) -> list[StatedRule]:
             _literal(regex) or "",
             scope[0] if len(scope) == 1 else "{" + ",".join(scope) + "}",
             message or short_name(title or body or regex),
-            told.passage.evidence,
+            note.passage.evidence,
             _literal(fields.get("bad")),
             _literal(fields.get("good")),
             vocabulary.opens("low", fields.get("confidence", "")),
@@ -63,15 +63,15 @@ def _from_fields(told: Told, vocabulary: Vocabulary) -> list[StatedRule]:
     ]
 
 
-def _from_prose(told: Told) -> list[StatedRule]:
-    text = told.statement.whole
-    if not (_MENTION.search(text) or told.role == "rules") or not re.search(
-        r"(?i)rule", text + told.role
+def _from_prose(note: Note) -> list[StatedRule]:
+    text = note.statement.whole
+    if not (_MENTION.search(text) or note.role == "rules") or not re.search(
+        r"(?i)rule", text + note.role
     ):
         return []
-    message = told.statement.fields.get("message") or short_name(text)
+    message = note.statement.fields.get("message") or short_name(text)
     return [
-        StatedRule(found["regex"], found["files"], message, told.passage.evidence)
+        StatedRule(found["regex"], found["files"], message, note.passage.evidence)
         for found in _IN_PROSE.finditer(text)
         if _FILES.search(found["files"])
     ]

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from analyzer.base.encoding import tidy
 from analyzer.base.secrets import Secrets
-from analyzer.campaigns.extract.antipatterns import antipattern, sighting
+from analyzer.campaigns.extract.antipatterns import antipattern, corroboration
 from analyzer.campaigns.extract.decisions import decision
 from analyzer.campaigns.extract.follow_ups import follow_up
 from analyzer.campaigns.extract.patterns import pattern
@@ -14,7 +14,7 @@ from analyzer.campaigns.extract.stated_rules import stated_rules
 from analyzer.campaigns.findings import Findings
 from analyzer.campaigns.read.header import Header
 from analyzer.campaigns.read.markdown import parse_markdown
-from analyzer.campaigns.read.note import tell
+from analyzer.campaigns.read.note import read_notes
 from analyzer.campaigns.read.outline import Outline
 from analyzer.campaigns.read.phases import read_phases
 from analyzer.campaigns.sources import Source
@@ -35,7 +35,7 @@ def read_source(
     document = parse_markdown(secrets.redact(tidy(text)), path)
     outline = Outline(document, vocabulary, entries)
     header = Header(document, outline, vocabulary)
-    told = list(tell(outline, vocabulary))
+    notes = list(read_notes(outline, vocabulary))
     slug = unicodedata.normalize("NFC", PurePosixPath(path).stem)
     finished = postmortem or header.finished
     title = re.sub(r"(?i)^\W*(?:campaign|post-?mortem) ?[:—–-] *", "", outline.title)
@@ -54,13 +54,13 @@ def read_source(
         cited_commits=header.cited_commits,
         phases=() if postmortem else read_phases(outline, vocabulary),
         findings=Findings(
-            tuple(filter(None, (pattern(each, vocabulary) for each in told))),
-            tuple(filter(None, (antipattern(each, vocabulary) for each in told))),
-            tuple(filter(None, (decision(each, vocabulary) for each in told))),
-            tuple(filter(None, (follow_up(each, vocabulary) for each in told))),
+            tuple(filter(None, (pattern(each, vocabulary) for each in notes))),
+            tuple(filter(None, (antipattern(each, vocabulary) for each in notes))),
+            tuple(filter(None, (decision(each, vocabulary) for each in notes))),
+            tuple(filter(None, (follow_up(each, vocabulary) for each in notes))),
         ),
-        sightings=tuple(filter(None, (sighting(each, vocabulary) for each in told))),
-        stated_rules=tuple(stated_rules(told, outline, vocabulary)),
+        corroborations=tuple(filter(None, (corroboration(each, vocabulary) for each in notes))),
+        stated_rules=tuple(stated_rules(notes, outline, vocabulary)),
         unknown_sections=tuple(outline.unknown),
         notices=(*header.notices, *[f"{path} is empty."] * (not text.strip())),
     )

@@ -26,7 +26,7 @@ _UNREAD_ROLES = (
 _PLACEHOLDER = re.compile(r"\W*(?:\{[^{}]*\}|<[^<>]*>|n/?a)?\W*", re.IGNORECASE)
 
 
-class Told(NamedTuple):
+class Note(NamedTuple):
     passage: Passage
     statement: Statement
     key: str
@@ -44,7 +44,7 @@ class Told(NamedTuple):
         return f"{kind}-{self.key}"
 
 
-def tell(outline: Outline, vocabulary: Vocabulary) -> Iterator[Told]:
+def read_notes(outline: Outline, vocabulary: Vocabulary) -> Iterator[Note]:
     seen: dict[str, int] = {}
     for passage in outline.passages:
         item = passage.item
@@ -60,7 +60,7 @@ def tell(outline: Outline, vocabulary: Vocabulary) -> Iterator[Told]:
         if opening in seen:
             opening = " ".join(re.findall(r"\w+", statement.whole.casefold())) + "."
         seen[opening] = seen.get(opening, 0) + 1
-        yield Told(passage, statement, fingerprint(opening, str(seen[opening])))
+        yield Note(passage, statement, fingerprint(opening, str(seen[opening])))
 
 
 def is_nothing(text: str, vocabulary: Vocabulary) -> bool:

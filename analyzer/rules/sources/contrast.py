@@ -10,7 +10,13 @@ from analyzer.rules.proof import Tree
 from analyzer.rules.sources.failure_text import NOT_WEIGHTY, FailureText
 from analyzer.rules.sources.imports import imported_names
 from analyzer.rules.sources.scoping import ban_scope, stated_folder
-from analyzer.rules.sources.shapes import EVERYDAY, IDIOMS, Shape, are_siblings, contrasted_shape
+from analyzer.rules.sources.shapes import (
+    EVERYDAY,
+    IDIOMS,
+    CodeShape,
+    are_siblings,
+    contrasted_shape,
+)
 from analyzer.rules.sources.sites import Changes, commit_evidence
 from analyzer.text.prose import code_spans, mask_code
 
@@ -71,7 +77,7 @@ def _disowned(swap: re.Match[str]) -> bool:
 
 def _candidate(
     told: FailureText,
-    shape: Shape,
+    shape: CodeShape,
     bad: str,
     good: str,
     language: str,
@@ -108,7 +114,7 @@ def _candidate(
     )
 
 
-def _depends_on_context(shape: Shape, language: str, told: FailureText, tree: Tree) -> bool:
+def _depends_on_context(shape: CodeShape, language: str, told: FailureText, tree: Tree) -> bool:
     """An everyday method is only a fixed API when it is called on an imported name."""
     if shape.name in IDIOMS or shape.argument or shape.parts[-1].lower() not in EVERYDAY:
         return False

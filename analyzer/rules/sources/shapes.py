@@ -35,7 +35,7 @@ EVERYDAY = frozenset(
 )
 
 
-class Shape(NamedTuple):
+class CodeShape(NamedTuple):
     name: str
     """The whole dotted name, or the idiom."""
     call: bool = False
@@ -65,21 +65,21 @@ class Shape(NamedTuple):
         return rf"{start}{escape(self.name)}\(\s*{escape(value)}\s*\)"
 
 
-def are_siblings(old: Shape, cure: str) -> bool:
+def are_siblings(old: CodeShape, cure: str) -> bool:
     """Two everyday functions of one module, such as `floor` and `ceil`: each has its place."""
-    new = Shape(cure.partition("(")[0]).parts
+    new = CodeShape(cure.partition("(")[0]).parts
     everyday = {old.parts[-1].lower(), new[-1].lower()} <= EVERYDAY
     return everyday and old.parts[:-1] == new[:-1] and not old.argument
 
 
-def contrasted_shape(bad: str, good: str) -> Shape | None:
+def contrasted_shape(bad: str, good: str) -> CodeShape | None:
     """What to ban, given a piece of bad code and its cure; None if it has no fixed shape."""
     if idiom := next((each for each in IDIOMS if each in bad and each not in good), None):
-        return Shape(idiom)
+        return CodeShape(idiom)
     before, after = _API.fullmatch(bad), _API.fullmatch(good)
     if not before:
         return None
-    shape = Shape(before["name"], bool(before["call"]))
+    shape = CodeShape(before["name"], bool(before["call"]))
     if after and after["name"] == before["name"]:
         fixed = re.findall(rf"(?:^|, ?)((?:\w+=)?(?:{LITERAL}))(?=,|$)", before["arguments"] or "")
         dropped = [each for each in fixed if each not in (after["arguments"] or "")]

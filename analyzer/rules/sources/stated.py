@@ -7,9 +7,9 @@ from analyzer.base.evidence import Evidence
 from analyzer.campaigns.sources import StatedRule
 from analyzer.jsregex.globs import as_file_pattern
 from analyzer.jsregex.matching import matcher
-from analyzer.jsregex.samples import is_literal, sample_file, witness
+from analyzer.jsregex.samples import is_literal, sample_file, sample_text
 from analyzer.jsregex.syntax import PatternError
-from analyzer.rules import citadel_gate as gate
+from analyzer.rules import citadel_gate
 from analyzer.rules.languages import language_of, scope
 from analyzer.rules.model import Candidate, Example
 from analyzer.rules.rewrite import repair_pattern
@@ -26,7 +26,7 @@ def stated_candidate(
     evidence: tuple[Evidence, ...] = (rule.evidence,) if rule.evidence else ()
     try:
         file_pattern = _file_pattern(rule.files)
-        if not gate.flaw(pattern) and not gate.flaw(file_pattern):
+        if not citadel_gate.flaw(pattern) and not citadel_gate.flaw(file_pattern):
             path = rule.path or example_path(file_pattern, paths)
             sites = changes.removing(pattern, file_pattern)
             text = rule.bad or _quoted_example(pattern, rule, sources)
@@ -59,9 +59,9 @@ def _file_pattern(files: str) -> str:
 def example_path(file_pattern: str, paths: Sequence[str]) -> str:
     covered = matcher(file_pattern).test
     sample = sample_file(file_pattern)
-    invented = [sample, *(sample + "example" + kind for kind in gate.CHECKED_TYPES)]
+    invented = [sample, *(sample + "example" + kind for kind in citadel_gate.CHECKED_TYPES)]
     fitting = list(filter(covered, [*invented[:1], *paths, *invented[1:]]))
-    return next(filter(gate.is_checked, fitting), fitting[0] if fitting else sample)
+    return next(filter(citadel_gate.is_checked, fitting), fitting[0] if fitting else sample)
 
 
 def _quoted_example(pattern: str, rule: StatedRule, sources: Sequence[str]) -> str | None:
@@ -70,7 +70,7 @@ def _quoted_example(pattern: str, rule: StatedRule, sources: Sequence[str]) -> s
     if example := next(filter(test, code), None):
         return example
     # A regex that only spells out one piece of code is itself a quote of that code.
-    return witness(pattern) if is_literal(pattern) and test(witness(pattern)) else None
+    return sample_text(pattern) if is_literal(pattern) and test(sample_text(pattern)) else None
 
 
 def _is_the_rule(code: str, rule: StatedRule) -> bool:

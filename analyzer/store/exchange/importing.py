@@ -138,7 +138,7 @@ class _Importer:
             else Path(path).name
         )
         source = read_knowledge(text, cited, self._vocabulary, secrets)
-        found = list(lessons(source.findings, secrets.scrub))
+        found = list(lessons(source.findings, secrets.anonymise))
         if not found and not is_knowledge(path, text):
             raise LearnError(
                 f"{path} is in none of the formats that import knows: see docs/formats.md."

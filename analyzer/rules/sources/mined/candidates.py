@@ -19,7 +19,7 @@ from analyzer.rules.sources.mined.policy import (
     replacements,
 )
 from analyzer.rules.sources.scoping import ban_scope, stated_folder
-from analyzer.rules.sources.shapes import Shape, are_siblings
+from analyzer.rules.sources.shapes import CodeShape, are_siblings
 from analyzer.rules.sources.sites import Changes, commit_evidence
 from analyzer.text.prose import collapse, shorten
 
@@ -73,7 +73,7 @@ def _candidate(
     )
 
 
-def _mention(old: Shape, sources: Mapping[str, str]) -> tuple[Evidence, str] | None:
+def _mention(old: CodeShape, sources: Mapping[str, str]) -> tuple[Evidence, str] | None:
     """The first line of the sources that names the bad form, and does not approve of it."""
     if old.argument:
         wanted = re.escape(old.argument if "=" in old.argument else old.code)

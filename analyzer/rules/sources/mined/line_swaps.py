@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from analyzer.rules.sources.shapes import IDIOMS, LITERAL, Shape
+from analyzer.rules.sources.shapes import IDIOMS, LITERAL, CodeShape
 from analyzer.rules.sources.sites import Hunk, Site, is_code
 
 _STRING = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1""")
@@ -26,14 +26,14 @@ _LEAST_LIKENESS = 0.4
 
 
 class Swap(NamedTuple):
-    old: Shape
+    old: CodeShape
     new: str | None
     """None where the old code went and nothing like it came."""
     site: Site
 
 
 class _Use(NamedTuple):
-    shape: Shape
+    shape: CodeShape
     after: str
     """The token before it, by which its replacement is found."""
 
@@ -72,7 +72,7 @@ def swaps(hunk: Hunk) -> Iterator[Swap]:
                 yield Swap(use.shape, None if retuned else "", site)
 
 
-def _still_named(shape: Shape, lines: Iterable[str]) -> bool:
+def _still_named(shape: CodeShape, lines: Iterable[str]) -> bool:
     """Passed as a value, or called at the end of a longer chain."""
     last = shape.parts[-1]
     named = rf"(?<![\w.]){re.escape(shape.name)}\b|\)\.{re.escape(last)}\("
@@ -103,15 +103,15 @@ def _uses(code: str) -> Iterator[_Use]:
         if name in _KEYWORDS or not (call or "." in name[1:] or "::" in name):
             continue
         before = code[: match.start()].rstrip().removesuffix("await").removesuffix("new").rstrip()
-        yield _Use(Shape(name, call), before[-1:])
+        yield _Use(CodeShape(name, call), before[-1:])
         if call:
             rest = code[match.end() :]
             sole = _SOLE_LITERAL.match(rest)
             for argument in [sole[1]] if sole else _FLAG.findall(rest.partition(")")[0]):
-                yield _Use(Shape(name, True, argument), before[-1:])
+                yield _Use(CodeShape(name, True, argument), before[-1:])
     for idiom, pattern in IDIOMS.items():
         if idiom[-3:] in code and re.search(pattern, code):
-            yield _Use(Shape(idiom), "")
+            yield _Use(CodeShape(idiom), "")
 
 
 def _replacement(old: _Use, fresh: list[_Use]) -> str | None:

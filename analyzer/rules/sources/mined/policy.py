@@ -11,7 +11,7 @@ from analyzer.rules.sources.imports import imported_names
 from analyzer.rules.sources.mined.codebase import Codebase, is_product
 from analyzer.rules.sources.mined.line_swaps import Swap, swaps
 from analyzer.rules.sources.scoping import defines
-from analyzer.rules.sources.shapes import EVERYDAY, IDIOMS, Shape
+from analyzer.rules.sources.shapes import EVERYDAY, IDIOMS, CodeShape
 from analyzer.rules.sources.sites import Changes, Site
 
 Owner = Literal["language", "library", "object", "project", "dropped"]
@@ -30,7 +30,7 @@ _LOCAL_GAIN = re.compile(r"(?i)^(?:perf|test)\b|\b(?:simplif|faster|speed|compac
 
 class Replacement(NamedTuple):
     language: str
-    old: Shape
+    old: CodeShape
     new: str
     """Empty where the old code, an idiom or a fixed argument, was only taken out."""
     sites: list[Site]
@@ -46,13 +46,13 @@ class Replacement(NamedTuple):
     @property
     def both_named(self) -> bool:
         """Whether one commit message names the old form and the new."""
-        names = self.old.parts[-1], Shape(self.new).parts[-1]
+        names = self.old.parts[-1], CodeShape(self.new).parts[-1]
         return bool(self.new) and any(all(_names(m, n) for n in names) for m in self.messages)
 
 
 def replacements(changes: Changes) -> Iterator[Replacement]:
     """The most widespread first."""
-    groups: defaultdict[tuple[str, Shape], list[Swap]] = defaultdict(list)
+    groups: defaultdict[tuple[str, CodeShape], list[Swap]] = defaultdict(list)
     for hunk in changes.hunks:
         language = language_of(hunk.path)
         upgrade = _UPGRADE_OR_RENAME.search(hunk.commit.subject)
@@ -74,7 +74,7 @@ def replacements(changes: Changes) -> Iterator[Replacement]:
 
 def owner(swap: Replacement, changes: Changes, tree: Tree) -> Owner | None:
     """Whose API the old name is; None unless it means one thing and can still be called."""
-    old, new = swap.old, Shape(swap.new)
+    old, new = swap.old, CodeShape(swap.new)
     if old.name in IDIOMS:
         return "language"
     parts, last = old.parts, old.parts[-1]
@@ -107,7 +107,7 @@ def has_general_cure(swap: Replacement, changes: Changes, tree: Tree) -> bool:
     """Whether any file could use the replacement, and the tree still does."""
     if not swap.new:
         return True
-    root, *rest = Shape(swap.new).parts
+    root, *rest = CodeShape(swap.new).parts
     private = root.startswith("_") or (swap.language == "go" and not rest and root[0].islower())
     if private or not Codebase(tree, swap.language).mentions([root, *rest][-1]):
         return False
@@ -130,7 +130,7 @@ def is_policy(swap: Replacement, whose: Owner, *, wrapped: bool) -> bool:
     if whose == "dropped":  # Its import would fail at once.
         return False
     # `pkg.PkgReady` to `pkg.Ready`: the library renamed it, and the compiler guards that.
-    shortened = swap.language == "go" and old.parts[-1].endswith(Shape(swap.new).parts[-1])
+    shortened = swap.language == "go" and old.parts[-1].endswith(CodeShape(swap.new).parts[-1])
     renamed = shortened and swap.new.startswith(old.parts[0] + ".")
     if renamed or not (old.call or swap.files > 1):
         return False
@@ -144,7 +144,10 @@ def is_policy(swap: Replacement, whose: Owner, *, wrapped: bool) -> bool:
         return swap.both_named and swap.files >= 3
     if any(map(_LOCAL_GAIN.search, swap.messages)) or old.parts[-1].lower() in EVERYDAY:
         return False
-    related = old.parts[0] == Shape(swap.new).parts[0] or old.parts[-1] == Shape(swap.new).parts[-1]
+    related = (
+        old.parts[0] == CodeShape(swap.new).parts[0]
+        or old.parts[-1] == CodeShape(swap.new).parts[-1]
+    )
     named = any(_names(told, part) for part in old.parts if len(part) > 2)
     return related or named or swap.files >= 4
 
@@ -153,7 +156,7 @@ def _names(message: str, name: str) -> bool:
     return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", message))
 
 
-def _respelled(old: Shape, new: Shape) -> bool:
+def _respelled(old: CodeShape, new: CodeShape) -> bool:
     """The same thing under another import style or letter case."""
     a, b = (".".join(shape.parts).replace("_", "").lower() for shape in (old, new))
     return a == b or a.endswith("." + b) or b.endswith("." + a)
