@@ -22,7 +22,7 @@ lint: $(VENV)/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 
 # Each peer is optional: make bench WAIRZ=DIR CITADEL=DIR BA_KIT=DIR
 # It gets a plain install of its own: an editable one slows the bare interpreter that we compare with.

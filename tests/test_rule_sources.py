@@ -31,7 +31,7 @@ def verdicts(rules):
 
 
 def test_every_hazard_holds_here_and_under_node(hook_fires):
-    hazards = hazards()
+    catalogue = hazards()
     assert len(hazards) >= 40 and {each.language for each in hazards} == set(EXTENSIONS)
     cases, expected = [], []
     for hazard in hazards:

@@ -59,6 +59,12 @@ def decode(data: bytes, path: str) -> Saved:
     raise LearnError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
 
 
+def decode_anyway(data: bytes) -> str:
+    """For logs and code, where one bad byte must not cost the whole file."""
+    encoding, bom = sniff(data[:4])
+    return data[len(bom) :].decode(encoding, "replace")
+
+
 def tidy(text: str) -> str:
     """One kind of line end and of accent, and nothing that a terminal would obey."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from analyzer.base.encoding import sniff
+from analyzer.base.encoding import decode_anyway, sniff
 from analyzer.base.errors import LearnError, NewerFormatError
 from analyzer.base.files import append_bytes
 
@@ -18,8 +18,7 @@ def parse_rows(
     data: bytes, shown: str, build: Callable[[dict[str, Any]], T], bad: list[str], first: int = 1
 ) -> Iterator[T]:
     """A line that `build` cannot take is named in `bad`, and stays on disk."""
-    encoding, bom = sniff(data[:4])
-    for number, line in enumerate(data[len(bom) :].decode(encoding, "replace").split("\n"), first):
+    for number, line in enumerate(decode_anyway(data).split("\n"), first):
         if not line.strip():
             continue
         try:

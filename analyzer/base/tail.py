@@ -1,10 +1,11 @@
 """The tail of a log, read from its end so that the log's size does not matter."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import BinaryIO
 
 from analyzer.base import limits
-from analyzer.base.encoding import sniff
+from analyzer.base.encoding import decode, sniff
 from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
 
@@ -12,7 +13,7 @@ _BLOCK = 1 << 16
 
 
 def lines_backwards(project: Project, relative: str) -> Iterator[str]:
-    """The non-empty lines, newest first."""
+    """The lines that hold text, newest first."""
     path = project.path(relative)
     if not path.is_file():
         return
@@ -20,8 +21,9 @@ def lines_backwards(project: Project, relative: str) -> Iterator[str]:
         with path.open("rb") as file:
             encoding, bom = sniff(file.read(4))
             for line in _split_backwards(file, len(bom), "\n".encode(encoding)):
-                if text := _decode(line, encoding).strip():
-                    yield text
+                with suppress(LearnError):
+                    if text := decode(bom + line, relative).text.strip():
+                        yield text
     except OSError as error:
         raise LearnError(f"Cannot read {relative}: {error.strerror}.") from None
 
@@ -35,10 +37,3 @@ def _split_backwards(file: BinaryIO, start: int, newline: bytes) -> Iterator[byt
         yield from reversed(lines)
         rest = rest[: limits.TELEMETRY_LINE_BYTES]  # Cut short, it is skipped as broken JSON.
     yield rest
-
-
-def _decode(line: bytes, encoding: str) -> str:
-    try:
-        return line.decode(encoding)
-    except UnicodeDecodeError:
-        return line.decode("cp1252" if encoding == "utf-8" else encoding, "replace")

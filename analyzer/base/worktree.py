@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 
 from analyzer.base import limits
-from analyzer.base.encoding import sniff
+from analyzer.base.encoding import decode_anyway
 from analyzer.base.errors import LearnError
 from analyzer.base.files import read_bytes
 from analyzer.base.git import Git, GitError
@@ -53,8 +53,7 @@ class WorkTree:
         except LearnError as error:
             self.skipped.append(str(error))
             data = b""
-        encoding, bom = sniff(data[:4])
-        text = data[len(bom) :].decode(encoding, "replace")
+        text = decode_anyway(data)
         text = "" if "\0" in text[:8000] else text
         if self._kept < _KEPT_CHARS:
             self._texts[path] = text

@@ -34,6 +34,7 @@ class AntiPattern(Finding):
     what_was_done: str | None = None
     failure_mode: str | None = None
     avoidance: str | None = None
+    cost: str | None = None
     seen_before: tuple[str, ...] = ()
     echoes: str | None = None
     """The id of the earliest finding that this one repeats."""
@@ -52,6 +53,8 @@ class Decision(Finding):
     rationale: str | None = None
     outcome: Outcome | None = None
     phase: str | None = None
+    rejected: bool = False
+    """It is an option that was turned down."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,8 @@ from analyzer.campaigns.findings import AntiPattern, Decision, Finding, Findings
 from analyzer.campaigns.incidents import merge_incidents, with_evidence
 from analyzer.campaigns.sources import Campaign, Phase, Revert, TelemetryEntry
 from analyzer.text.prose import sentences
-from analyzer.text.terms import overlap, terms
+from analyzer.text.similarity import overlap
+from analyzer.text.terms import terms
 from analyzer.text.vocabulary import Vocabulary
 
 _SETBACK = re.compile("rework|redo|revert|fail")
@@ -85,7 +86,7 @@ def _with_outcome(
         if len(chosen & undone) >= 2 and overlap(chosen, undone) >= 0.6:
             evidence = (*decision.evidence, revert.commit.evidence)
             return replace(decision, outcome="reverted", evidence=evidence)
-    if decision.decision.startswith("Rejected: "):
+    if decision.rejected:
         return decision
     if phase := phases.get(decision.phase or ""):
         return replace(decision, outcome=derived.OUTCOMES.get(phase.state))

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.findings import AntiPattern
-from analyzer.text.terms import Terms, overlap, terms
+from analyzer.text.similarity import overlap
+from analyzer.text.terms import Terms, terms
 
 _NEIGHBOURS = 30
 _MOST_EVIDENCE = 20
@@ -64,5 +65,6 @@ def _joined(first: AntiPattern, later: AntiPattern) -> AntiPattern:
         with_evidence(first, later.evidence),
         what_was_done=first.what_was_done or later.what_was_done,
         failure_mode=first.failure_mode or later.failure_mode,
+        cost=first.cost or later.cost,
         avoidance=first.avoidance or later.avoidance,
     )

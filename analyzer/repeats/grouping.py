@@ -11,7 +11,8 @@ from analyzer.campaigns.sources import Campaign
 from analyzer.repeats.model import Episode, Repeat, Sighting
 from analyzer.repeats.resemblance import SAME, Resemblance, profile
 from analyzer.text.prose import join_sentences, whole_sentences
-from analyzer.text.terms import overlap, terms
+from analyzer.text.similarity import overlap
+from analyzer.text.terms import terms
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 _RECURS = re.compile(r"(?i)\b(?:recurr\w+|again|second (?:time|campaign))\b")
@@ -27,14 +28,14 @@ def episode_of(campaign: Campaign, project: str = "") -> Episode:
 
 
 def sighting(finding: AntiPattern | Pattern, episode: Episode) -> Sighting:
+    evidence = finding.evidence[0]
     if isinstance(finding, Pattern):
-        story, advice = finding.description or "", None
-    else:
-        story, advice = (
-            join_sentences(finding.what_was_done, finding.failure_mode),
-            finding.avoidance,
+        return Sighting(
+            episode, finding.name, finding.description or "", None, evidence, finding.id
         )
-    return Sighting(episode, finding.name, story, advice, finding.evidence[0], finding.id)
+    story = join_sentences(finding.what_was_done, finding.failure_mode)
+    cost = finding.cost or ""
+    return Sighting(episode, finding.name, story, finding.avoidance, evidence, finding.id, cost)
 
 
 def in_order(sightings: Iterable[Sighting]) -> list[Sighting]:
@@ -139,7 +140,6 @@ def _title(group: list[Sighting]) -> str:
 
 
 def _minutes(each: Sighting) -> int:
-    cost = each.story.partition("Cost: ")[2]
     return round(
-        sum(float(amount) * _MINUTES[unit.lower()] for amount, unit in _COST.findall(cost))
+        sum(float(amount) * _MINUTES[unit.lower()] for amount, unit in _COST.findall(each.cost))
     )

@@ -33,6 +33,7 @@ class Sighting(NamedTuple):
     advice: str | None
     evidence: Evidence
     id: str = ""
+    cost: str = ""
 
 
 class Cover(NamedTuple):

@@ -25,7 +25,7 @@ class RuleLog:
         self.records = {record.rule.id: record for record in records}
 
     def note(self, changes: Iterable[tuple[Rule, RuleState]]) -> None:
-        """LoggedRule what is news, so that a rerun adds nothing."""
+        """Record what is news, so that a rerun adds nothing."""
         rows = []
         for rule, state in changes:
             known = self.records.get(rule.id)

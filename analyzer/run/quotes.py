@@ -8,7 +8,8 @@ from analyzer.base.evidence import Evidence, fingerprint
 from analyzer.campaigns.findings import AntiPattern, Decision, Finding, FollowUp, Pattern
 from analyzer.campaigns.sources import StatedRule
 from analyzer.text.prose import collapse
-from analyzer.text.terms import likeness, overlap, terms
+from analyzer.text.similarity import likeness, overlap
+from analyzer.text.terms import terms
 
 # Each kind's class, its id's letter, and the fields that an agent may give. The first names it.
 FINDING_KINDS: dict[str, tuple[type[Finding], str, tuple[str, ...]]] = {

@@ -5,7 +5,8 @@ from typing import Literal
 
 from analyzer.store.model import Learning
 from analyzer.text.search_text import search_terms
-from analyzer.text.terms import likeness, stem
+from analyzer.text.similarity import likeness
+from analyzer.text.terms import stem
 
 _NEGATIVE = re.compile(
     r"^(?:no|stop|disable|reject)\b|\b(?:never|avoid|cannot|no longer|is dead|worse)\b"

@@ -44,12 +44,3 @@ def terms(text: str) -> Terms:
     shaped = filter(_CODE_SHAPE.search, _CODE_TOKEN.findall(text))
     code = {token.strip(".").casefold() for token in (*quoted, *shaped)}
     return Terms(frozenset(stems(text)), frozenset(code - _COMMON))
-
-
-def overlap(a: frozenset[str], b: frozenset[str]) -> float:
-    """The share of the smaller set that the other has too."""
-    return len(a & b) / (min(len(a), len(b)) or 1)
-
-
-def likeness(a: frozenset[str], b: frozenset[str]) -> float:
-    return len(a & b) / (len(a | b) or 1)

@@ -33,13 +33,14 @@ class _Account(NamedTuple):
     done: str
     failure: str
     cure: str
+    cost: str = ""
 
 
 def antipattern(note: Note, vocabulary: Vocabulary) -> AntiPattern | None:
     if note.role == "failures" or (note.role == "patterns" and is_complaint(note, vocabulary)):
         account = _listed(note, vocabulary)
-    elif note.role == "numbers" and (note := _counted_note(note, vocabulary)):
-        story, cure = _split_cure([note], vocabulary)
+    elif note.role == "numbers" and (aside := _counted_aside(note, vocabulary)):
+        story, cure = _split_cure([aside], vocabulary)
         account = _Account(short_name(story[0]), "", join_sentences(*story), join_sentences(*cure))
     elif _recounts_failure(note, vocabulary):
         account = _recounted(note, vocabulary)
@@ -54,6 +55,7 @@ def antipattern(note: Note, vocabulary: Vocabulary) -> AntiPattern | None:
         what_was_done=_field(account.done),
         failure_mode=_field(account.failure),
         avoidance=_field(account.cure),
+        cost=account.cost or None,
         listed_in=note.passage.path if note.role == "failures" else None,
     )
 
@@ -88,7 +90,7 @@ def _count(note: Note) -> re.Match[str] | None:
     return re.search(r"[|:][* ]*([1-9]\d*)\b[^(]{0,20}(?:\((.*)\))?", note.passage.item.text)
 
 
-def _counted_note(note: Note, vocabulary: Vocabulary) -> str | None:
+def _counted_aside(note: Note, vocabulary: Vocabulary) -> str | None:
     """The story behind a count of rework cycles, trips or repeated blocks."""
     count, metric = _count(note), _metric(note)
     if not (count and count[2] and vocabulary.has("setback", metric)):
@@ -133,9 +135,10 @@ def _listed(note: Note, vocabulary: Vocabulary) -> _Account:
     # Where the story is one sentence, the title is what says how it went wrong.
     failure = failure or [title]
     cost = fields.get("cost", "")
-    if cost and not is_nothing(cost, vocabulary) and not cost.startswith("0"):
-        failure = [*failure, f"Cost: {sentences(cost)[0]}"]
-    return _Account(name, join_sentences(*done), join_sentences(*failure), join_sentences(*cure))
+    free = not cost or is_nothing(cost, vocabulary) or cost.startswith("0")
+    cost = "" if free else sentences(cost)[0]
+    failure_mode = join_sentences(*failure, cost and f"Cost: {cost}")
+    return _Account(name, join_sentences(*done), failure_mode, join_sentences(*cure), cost)
 
 
 def _labelled_cure(fields: dict[str, str], vocabulary: Vocabulary) -> str:
@@ -228,7 +231,7 @@ def _split_cure(
     if told and (halves := split_once(told[0], r"; | [—–] |, so ", 3)) and cures(halves[1]):
         told, cure = [halves[0] + "."], [halves[1]]
     for sentence in after[1:]:
-        (cure if cures(sentence) or vocabulary.opens("choice", sentence) else note).append(sentence)
+        (cure if cures(sentence) or vocabulary.opens("choice", sentence) else told).append(sentence)
     return before + told, cure
 
 

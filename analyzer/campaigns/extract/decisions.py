@@ -35,7 +35,8 @@ def decision(note: Note, vocabulary: Vocabulary) -> Decision | None:
         evidence=(note.passage.evidence,),
         decision=whole_sentences(what, FIELD_CHARS // 2),
         rationale=whole_sentences(why, FIELD_CHARS) if why else None,
-        outcome=_stated_outcome(told, what, vocabulary),
+        outcome=_stated_outcome(note, what, vocabulary),
+        rejected=note.role == "rejected",
         phase=phase[1].lower() if phase else note.passage.phase,
     )
 

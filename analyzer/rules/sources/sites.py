@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from analyzer.base.commit import Commit
@@ -9,11 +10,12 @@ from analyzer.base.evidence import Evidence
 from analyzer.jsregex.matching import matcher
 from analyzer.rules.model import Example
 from analyzer.text.prose import collapse, shorten
-from analyzer.text.terms import likeness
+from analyzer.text.similarity import likeness
 
 _COMMENT = re.compile(r"\s*(?:#(?![\[\w!])|//|/\*|\* )")
 _LONGEST_LINE = 400
 _QUOTED_COMMITS = 3
+_LEAST_LIKENESS = 0.25
 
 
 class Hunk(NamedTuple):
@@ -67,17 +69,22 @@ class Changes:
             new = [line for line in hunk.added if test(line) and is_code(line)]
             if len(gone) > len(new):
                 fixed = [line for line in hunk.added if line not in new and is_code(line)]
-                sites += (Site(hunk, line, _closest(line, fixed)) for line in gone)
+                sites += (Site(hunk, line, successor(line, fixed)) for line in gone)
             # What the campaign wrote before its first fix is the mistake, not a reversal.
             balance += len(gone) - len(new) if sites else 0
         return sorted(sites, key=lambda site: site.after is None) if balance > 0 else []
 
 
-def _closest(line: str, others: list[str]) -> str | None:
-    words = frozenset(re.findall(r"\w+", line))
+def successor(line: str, added: Iterable[str]) -> str | None:
+    """The added line that took this removed one's place, if any is like it."""
 
     def shared(other: str) -> float:
-        return likeness(words, frozenset(re.findall(r"\w+", other)))
+        return likeness(_tokens(line), _tokens(other))
 
-    best = max(others, key=shared, default=None)
-    return best if best and shared(best) >= 0.25 else None
+    best = max(added, key=shared, default=None)
+    return best if best and shared(best) >= _LEAST_LIKENESS else None
+
+
+@lru_cache(maxsize=4096)
+def _tokens(line: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[\w$]+|\S", line))

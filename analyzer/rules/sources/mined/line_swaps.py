@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from analyzer.rules.sources.shapes import IDIOMS, LITERAL, CodeShape
-from analyzer.rules.sources.sites import Hunk, Site, is_code
+from analyzer.rules.sources.sites import Hunk, Site, is_code, successor
 
 _STRING = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1""")
 _TRAILING_COMMENT = re.compile(r"\s(?:#|//).*")
-_TOKEN = re.compile(r"[\w$]+|\S")
 _NAME = re.compile(
     r"(?<![\w$])(\.?[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_$][\w$]*)*(?:!(?=\())?)(\(?)"
 )
@@ -22,7 +21,6 @@ _KEYWORDS = frozenset(
     "if for while switch return catch func function async await not and or in with match".split()
 )
 _LARGEST_HUNK = 60
-_LEAST_LIKENESS = 0.4
 
 
 class Swap(NamedTuple):
@@ -46,7 +44,6 @@ def swaps(hunk: Hunk) -> Iterator[Swap]:
     ):
         return
     added = {line: _bare(line) for line in hunk.added if _is_use(line)}
-    tokens = {line: set(_TOKEN.findall(line)) for line in added}
     kept = {use.shape for code in added.values() for use in _uses(code)}
     kept_names = {shape.name for shape in kept}
     had = {use.shape.name for line in hunk.removed for use in _uses(_bare(line))}
@@ -55,7 +52,7 @@ def swaps(hunk: Hunk) -> Iterator[Swap]:
         gone = [use for use in uses if use.shape not in kept]
         if not gone:
             continue  # Moved or reformatted.
-        partner = _partner(line, tokens)
+        partner = successor(line, added)
         fresh = (
             [use for use in _uses(added[partner]) if use.shape.name not in had] if partner else []
         )
@@ -85,16 +82,6 @@ def _is_use(line: str) -> bool:
 
 def _bare(line: str) -> str:
     return _TRAILING_COMMENT.sub("", _STRING.sub('""', line))
-
-
-def _partner(line: str, added: dict[str, set[str]]) -> str | None:
-    own = set(_TOKEN.findall(line))
-
-    def likeness(other: str) -> float:
-        return 2 * len(own & added[other]) / (len(own) + len(added[other]))
-
-    best = max(added, key=likeness, default=None)
-    return best if best and likeness(best) >= _LEAST_LIKENESS else None
 
 
 def _uses(code: str) -> Iterator[_Use]:
