@@ -10,7 +10,7 @@ DONE, BAD_INPUT, OUR_BUG, INTERRUPTED = 0, 2, 3, 130
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     if words[:1] == ["hook"] and words[1:] not in (["--help"], ["-h"]):
-        from analyzer.commands.hook import respond
+        from analyzer.agent.hook import respond
 
         return respond(words)
     # What we print is the sources' text, whatever the locale can show.

@@ -123,7 +123,7 @@ def test_an_idle_event_imports_almost_nothing(demo):
     script = "import sys; from analyzer.cli import main; main(['hook']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], input=json.dumps(event), text=True, cwd=demo.root)  # fmt: skip
     ours = {name for name in loaded.split() if name.startswith("analyzer.")}
-    assert ours == {"analyzer.cli", "analyzer.commands", "analyzer.commands.hook"}
+    assert ours == {"analyzer.cli", "analyzer.agent", "analyzer.agent.hook"}
 
 
 def test_installing_twice_changes_nothing_and_uninstalling_leaves_nothing(project):

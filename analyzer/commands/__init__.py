@@ -1,1 +1,1 @@
-"""One module a verb: read the arguments, call a job, print the result."""
+"""One module a verb: read the arguments, call one function, print the result."""

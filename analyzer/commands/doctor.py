@@ -3,25 +3,18 @@
 from argparse import Namespace
 
 from analyzer.agent import hook_log
-from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
 from analyzer.commands.output import notify, show, show_json
-from analyzer.rules.doctor import Repair, examine, repair, switched_off
-from analyzer.rules.harness import Harness
+from analyzer.rules.doctor import consult
 from analyzer.rules.render import diagnosis_json, diagnosis_text
 from analyzer.text.escaping import plural
 
 
 def run(arguments: Namespace) -> int:
-    project = Project.find(arguments.project)
-    if arguments.names and not arguments.fix:
-        raise LearnError("Rule names go with --fix. Add it, or leave the names out.")
-    done = Repair([], "")
-    if arguments.fix:
-        done = repair(project, arguments.names, arguments.citadel, dry_run=arguments.dry_run)
-    harness = Harness(project)
-    diagnoses = examine(project, harness)
-    off = switched_off(harness)
+    project, fix, dry_run = Project.find(arguments.project), arguments.fix, arguments.dry_run
+    done, diagnoses, off = consult(
+        project, arguments.names, arguments.citadel, fix=fix, dry_run=dry_run
+    )
     if arguments.json:
         repaired = [each.rule.name for each in done.mended]
         show_json(rules=list(map(diagnosis_json, diagnoses)), repaired=repaired, diff=done.diff)

@@ -13,13 +13,13 @@ from analyzer.base.project import Project
 from analyzer.base.worktree import WorkTree
 from analyzer.campaigns.history import History
 from analyzer.campaigns.sources import StatedRule
-from analyzer.jsregex.matching import matcher
+from analyzer.jsregex.matching import escape, matcher
 from analyzer.jsregex.samples import sample_text
 from analyzer.jsregex.syntax import PatternError
 from analyzer.rules import citadel_gate
 from analyzer.rules.harness import Harness, recover
 from analyzer.rules.log import RuleLog
-from analyzer.rules.merge import Merged, merge_rules
+from analyzer.rules.merge import merge_rules
 from analyzer.rules.model import Example, HarnessRule, Rule
 from analyzer.rules.proof import prove, tree_hits
 from analyzer.rules.rewrite import as_intended
@@ -69,7 +69,20 @@ class RuleBook:
             rule = replace(rule, hits=tuple(islice(found, 1000)))
         return redacted(rule, bundled.secrets())
 
-    def add(self, stated: StatedRule, name: str | None) -> Rule:
+    def listing(self) -> list[Listed]:
+        current = (each for each in self.known() if each.state != "withdrawn")
+        return [Listed(self.with_hits(rule), state) for rule, state in current]
+
+    def add(self, stated: StatedRule, name: str | None, *, literal: bool) -> Listed:
+        """With `literal`, the pattern is the bad code itself."""
+        if not stated.message.strip():
+            raise LearnError(
+                "--message is empty, and the hook skips a rule without one. Say what to do."
+            )
+        if literal:
+            stated = stated._replace(
+                pattern=escape(stated.pattern), bad=stated.bad or stated.pattern
+            )
         if kind := bundled.secrets().kind_in(f"{stated.pattern} {stated.message}"):
             raise LearnError(f"The rule holds a secret or personal data ({kind}). Take that out.")
         if name and any(name == each.rule.name for each in self.known()):
@@ -92,9 +105,17 @@ class RuleBook:
         rule = redacted(prove(candidate, MANUAL, self._tree), bundled.secrets())
         if rule.status == "rejected":
             raise LearnError(f"The rule was not added. {rule.reason}")
-        return self._merge([replace(rule, name=name)], insist=rule.status == "pending").rules[0]
+        [added] = self._merge([replace(rule, name=name)], insist=rule.status == "pending")
+        if added.state == "suggested":
+            self.notices.append(f"To merge it all the same: learn rules accept {rule.id}")
+        return added
 
-    def accept(self, wanted: Sequence[str], states: Sequence[str]) -> list[Rule]:
+    def accept(self, wanted: Sequence[str], *, pending: bool, everything: bool) -> list[Listed]:
+        states = ("pending", "suggested") if everything else ("pending",) * pending
+        if not (wanted or states):
+            raise LearnError(
+                "Name a rule or a campaign, or pass --pending. See `learn rules list`."
+            )
         known = self.known()
         waiting = [each for each in known if each.state in ("pending", "suggested")]
         chosen = [each.rule for each in waiting if each.state in states]
@@ -110,9 +131,9 @@ class RuleBook:
             replace(redacted(new, bundled.secrets()), reason=old.reason, name=old.name)
             for old, new in zip(dict.fromkeys(chosen), proven, strict=True)
         ]
-        return self._merge(rules, insist=True).rules if rules else []
+        return self._merge(rules, insist=True) if rules else []
 
-    def remove(self, wanted: Sequence[str]) -> list[Rule]:
+    def remove(self, wanted: Sequence[str]) -> list[Listed]:
         with self._project.lock(dry_run=self._dry_run):
             if not self._dry_run:
                 recover(self._project)
@@ -127,9 +148,9 @@ class RuleBook:
             rules = [each.rule for each in dict.fromkeys(chosen)]
             if not self._dry_run:
                 RuleLog(self._project).note((rule, "removed") for rule in rules if rule.pattern)
-        return rules
+        return [Listed(rule, "removed") for rule in rules]
 
-    def _merge(self, rules: list[Rule], *, insist: bool) -> Merged:
+    def _merge(self, rules: list[Rule], *, insist: bool) -> list[Listed]:
         with self._project.lock(dry_run=self._dry_run):
             merged = merge_rules(
                 self._project, rules, citadel=self._citadel, dry_run=self._dry_run, insist=insist
@@ -137,7 +158,7 @@ class RuleBook:
         if merged.error:
             raise LearnError(merged.error)
         self.notices += (text for _, text in merged.notices)
-        return merged
+        return [Listed(r, "merged" if r.status == "added" else r.status) for r in merged.rules]
 
     def _history_of(self, pattern: str) -> Changes:
         """Recent commits that took such code out, for a real example."""

@@ -18,6 +18,22 @@ class Repair(NamedTuple):
     diff: str
 
 
+class Consultation(NamedTuple):
+    repair: Repair
+    diagnoses: list[Diagnosis]
+    switched_off: str | None
+
+
+def consult(
+    project: Project, names: Sequence[str], citadel: str | None, *, fix: bool, dry_run: bool
+) -> Consultation:
+    if names and not fix:
+        raise LearnError("Rule names go with --fix. Add it, or leave the names out.")
+    done = _repair(project, names, citadel, dry_run=dry_run) if fix else Repair([], "")
+    harness = Harness(project)
+    return Consultation(done, examine(project, harness), switched_off(harness))
+
+
 def switched_off(harness: Harness) -> str | None:
     if harness.receipt == "stale":
         return f"Citadel's receipt is stale, which switches off every rule: run `{RECONCILE}`"
@@ -31,7 +47,9 @@ def examine(project: Project, harness: Harness) -> list[Diagnosis]:
     return [d._replace(hits=[h._replace(text=redact(h.text)) for h in d.hits]) for d in diagnoses]
 
 
-def repair(project: Project, names: Sequence[str], citadel: str | None, *, dry_run: bool) -> Repair:
+def _repair(
+    project: Project, names: Sequence[str], citadel: str | None, *, dry_run: bool
+) -> Repair:
     """The named rules, or else each one whose repair would not start nagging."""
     with project.lock(dry_run=dry_run):
         if not dry_run:

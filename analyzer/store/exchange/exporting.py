@@ -1,6 +1,8 @@
 """Hand the store to another tool, or to the file that an agent reads at every start."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from analyzer.base.encoding import Saved
 from analyzer.base.errors import LearnError
@@ -11,12 +13,38 @@ from analyzer.store.exchange.detect import EXPORTABLE
 from analyzer.store.exchange.importing import ORIGINALS
 from analyzer.store.instructions_block import instructions_block, with_block
 from analyzer.store.model import STATUSES, Filter, Learning
+from analyzer.store.render import table
 from analyzer.store.store import Store
 
 _SIBLINGS = {"CLAUDE.md": "AGENTS.md", "AGENTS.md": "CLAUDE.md"}
+_BLOCK_CONFIDENCE = 7
 
 
-def export_as(store: Store, name: str, wanted: Filter) -> tuple[str, list[Learning]]:
+class Exported(NamedTuple):
+    learnings: list[Learning]
+    text: str = ""
+    notices: Sequence[str] = ()
+
+
+def export(
+    store: Store, wanted: Filter, format: str | None, target: str | None, *, floor_given: bool
+) -> Exported:
+    """Another tool's store, a block of an instructions file, or else a table."""
+    if format:
+        text, learnings = _in_format(store, format, wanted)
+        if target:
+            _write_new(text, target, dry_run=store.dry_run)
+        return Exported(learnings, text)
+    if target:
+        sure = wanted if floor_given else wanted._replace(min_confidence=_BLOCK_CONFIDENCE)
+        learnings, left = _write_block(store, target, sure)
+        notice = f"{left} more did not fit. Raise --min-confidence, or prune."
+        return Exported(learnings, notices=[notice] if left else [])
+    learnings = store.index.select(wanted._replace(statuses=("active",)))
+    return Exported(learnings, table(learnings) if learnings else "")
+
+
+def _in_format(store: Store, name: str, wanted: Filter) -> tuple[str, list[Learning]]:
     format, originals = EXPORTABLE[name], store.private(ORIGINALS)
     rows, learnings = [], []
     for each in store.index.select(wanted._replace(statuses=STATUSES), "created, at"):
@@ -41,7 +69,7 @@ def _changes(format: foreign.Format, learning: Learning) -> foreign.Row:
     return {k: v for k, v in foreign.exported(format, learning).items() if stored.get(k) != v}
 
 
-def write_export(text: str, target: str, *, dry_run: bool) -> None:
+def _write_new(text: str, target: str, *, dry_run: bool) -> None:
     path, data = Path(target).expanduser().resolve(), text.encode("utf-8", "backslashreplace")
     if read_bytes(path, target, 2 * len(data) + 10**8) not in (None, b"", data):
         raise LearnError(f"{target} exists, and what it holds would be lost. Choose a new file.")
@@ -49,7 +77,7 @@ def write_export(text: str, target: str, *, dry_run: bool) -> None:
         write_bytes(path, data)
 
 
-def export_block(store: Store, target: str, wanted: Filter) -> tuple[list[Learning], int]:
+def _write_block(store: Store, target: str, wanted: Filter) -> tuple[list[Learning], int]:
     """Replace our block in an instructions file. Returns its rows, and how many did not fit."""
     project = store.project
     path = project.relative(target)
