@@ -101,13 +101,15 @@ def test_an_edit_is_judged_by_its_new_lines(project, files):
 
 
 @pytest.mark.parametrize(
-    "stdin",
-    ["", "{", "[]", '{"hook_event_name": "Later"}', '{"hook_event_name": "PostToolUse", "tool_input": 3}',
-     '{"hook_event_name": "SessionStart", "cwd": "/nowhere"}', '{"hook_event_name": "SessionStart", "cwd": 5}'],
+    ("stdin", "logged"),
+    [("", None), ('{"hook_event_name": "Later"}', None), ('{"hook_event_name": "PostToolUse", "tool_input": 3}', None),
+     ('{"hook_event_name": "SessionStart", "cwd": "/nowhere"}', None), ('{"hook_event_name": "SessionStart"}', None),
+     ("{", "JSONDecodeError"), ("[]", "AttributeError"), ('{"hook_event_name": "SessionStart", "cwd": 5}', "TypeError")],
 )  # fmt: skip
-def test_a_hook_is_silent_and_exits_0(project, stdin):
-    done = project.learn("hook", "--unknown-flag", stdin=stdin)
+def test_a_hook_exits_0_and_logs_only_a_malformed_event(project, home, stdin, logged):
+    done, log = project.learn("hook", "--unknown-flag", stdin=stdin), home / "hook.log"
     assert (done.code, done.out, done.err) == (0, "", "")
+    assert logged in log.read_text() if logged else not log.exists()
 
 
 def test_a_held_lock_is_logged_and_doctor_mentions_it(demo):

@@ -37,10 +37,25 @@ def test_the_readmes_output_is_real(demo):
             assert piece.strip() in printed, command
 
 
-def test_the_stated_limits_are_the_real_ones():
-    text = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
-    for name, value in vars(limits).items():
-        if name.isupper():
-            assert (
-                f"{value // 10**6} MB" if name.endswith("BYTES") else f"| {value:,.0f} "
-            ) in text, name
+LIMIT_ROWS = {
+    "DOCUMENT_BYTES": "A campaign,",
+    "LINE_CHARS": "A line of markdown",
+    "NESTING": "Nested lists",
+    "PATTERN_CHARS": "A pattern",
+    "PATTERN_REPEAT": "A counted repeat",
+    "SOURCE_FILE_BYTES": "A source file",
+    "IMPORT_BYTES": "A file to import",
+    "STORE_BYTES": "The store",
+    "DIFF_BYTES": "One campaign's diffs",
+    "HISTORY_COMMITS": "History",
+    "TELEMETRY_LINE_BYTES": "A line of telemetry",
+    "CANDIDATES": "Rule candidates",
+    "MATCH_SECONDS": "One pattern on one file",
+}
+
+
+@pytest.mark.parametrize("name", [name for name in vars(limits) if name.isupper()])
+def test_each_limit_is_stated_in_its_own_row(name):
+    text, value = (ROOT / "docs/limits.md").read_text(encoding="utf-8"), getattr(limits, name)
+    [stated] = re.findall(rf"(?m)^\| {LIMIT_ROWS[name]}[^|]*\| ([^|]+) \|", text)
+    assert stated.startswith(f"{value / 10**6:g} MB" if "BYTES" in name else f"{value:,.0f} ")

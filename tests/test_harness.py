@@ -202,3 +202,14 @@ def test_our_digest_is_nodes(node):
         "\uff01": 2,
     }
     assert digest(config) == node(DIGEST, config)
+
+
+def test_a_citadel_checkout_renews_the_receipt(demo, receipt, sandbox, node):
+    checkout = sandbox("checkout")
+    assert "Give --citadel the root" in demo.learn("--citadel", checkout.root).err
+    script = f"""const fs = require('fs');
+    const sourceDigest = ({DIGEST})(JSON.parse(fs.readFileSync('{HARNESS}', 'utf8')));
+    fs.writeFileSync('{RECEIPT}', JSON.stringify({{sourceDigest, asked: process.argv.slice(2)}}));"""
+    checkout.write("scripts/citadel-config.js", script)
+    assert status(demo, "--citadel", checkout.root) == "added"
+    assert json.loads(demo.read(RECEIPT))["asked"] == ["reconcile", "--apply", "--runtime", "codex"]

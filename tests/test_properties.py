@@ -85,11 +85,27 @@ def test_any_markdown_is_read_and_every_quote_is_true(text):
             assert locate(each.quote, tidy(text), each.line) == each.line
 
 
-@given(st.binary(max_size=40))
-def test_any_bytes_decode_faithfully_or_are_refused(data):
-    with contextlib.suppress(LearnError):
-        saved = decode(data, "f")
-        assert saved.encode(saved.text) == data
+SAVED_WORDS = [
+    "The",
+    "café",
+    "déjà vu",
+    "Größe",
+    "“quoted”",
+    "señal",
+    "—",
+    "`a.b()`",
+    "failed.\r\n",
+]
+
+
+@given(
+    st.lists(st.sampled_from(SAVED_WORDS), max_size=12),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]),
+)
+def test_saved_text_is_read_as_written_and_saved_the_same_way(words, encoding):
+    text = " ".join(["# Postmortem: the export\n", *words])
+    saved = decode(text.encode(encoding), "f")
+    assert saved.text == text and saved.encode(text) == text.encode(encoding)
 
 
 @given(JSON, st.lists(st.sampled_from(["+++ b/a", '+++ "b/\\303\\251"', "@@ -1,2 +1 @@", "@@ -0,0 +0,0 @@", "-x", "+y", "\\"])))  # fmt: skip

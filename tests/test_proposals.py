@@ -111,3 +111,17 @@ def test_a_proposal_off_the_schema_does_nothing(demo, text, cause):
     before = demo.snapshot()
     done = demo.learn("run", "--propose", "-", stdin=text)
     assert done.code == 2 and cause in done.err and demo.snapshot() == before
+
+
+def test_a_proposal_from_a_file(demo):
+    path = ".planning/postmortems/postmortem-reminder-emails-2026-03-11.md"
+    evidence = [{"path": path, "quote": "A day of missed reminders"}]
+    demo.write(
+        "p.json",
+        json.dumps({"patterns": [{"name": "Alert on missed reminders", "evidence": evidence}]}),
+    )
+    assert [each["status"] for each in demo.result("--propose", "p.json")["proposals"]] == [
+        "proposed"
+    ]
+    done = demo.learn("--propose", "gone.json")
+    assert done.code == 2 and "gone.json does not exist" in done.err

@@ -161,3 +161,14 @@ def test_a_batch_shows_progress_only_on_a_terminal(demo, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     assert "Reading" in demo.on_terminal("--all", "--dry-run", answers=[]).err
     assert "Reading" not in demo.learn("--all", "--dry-run").err
+
+
+def test_a_target_outside_the_planning_folder(project):
+    project.write(
+        "notes/postmortem-outage.md", "# Outage\n## What Broke\n- The queue filled up overnight."
+    )
+    result = project.result("notes/postmortem-outage.md")
+    assert (result["slug"], result["postmortems"]) == ("outage", ["notes/postmortem-outage.md"])
+    assert "../../notes/postmortem-outage.md?plain=1#L3" in project.read(result["files"][1])
+    project.write("notes/postmortem-blob.md", b"\0\1" * 50 + b"\0" * 99)
+    assert "is not text" in project.learn("notes/postmortem-blob.md").err

@@ -1,9 +1,12 @@
 import pytest
 
+from analyzer.base.project import Project
+from analyzer.base.worktree import WorkTree
 from analyzer.rules import citadel_gate
 from analyzer.rules.hazards import hazards
 from analyzer.rules.languages import EXTENSIONS, sample_path, scope
-from analyzer.rules.model import HarnessRule
+from analyzer.rules.model import Candidate, Example, HarnessRule
+from analyzer.rules.proof import prove
 
 MARCH = "Status: completed\nStarted: 2026-03-09\nCompleted: 2026-03-11"
 OLD = "2026-01-01T00:00:00Z"
@@ -32,9 +35,9 @@ def verdicts(rules):
 
 def test_every_hazard_holds_here_and_under_node(hook_fires):
     catalogue = hazards()
-    assert len(hazards) >= 40 and {each.language for each in hazards} == set(EXTENSIONS)
+    assert len(catalogue) >= 40 and {each.language for each in catalogue} == set(EXTENSIONS)
     cases, expected = [], []
-    for hazard in hazards:
+    for hazard in catalogue:
         assert citadel_gate.flaw(hazard.pattern) is None and hazard.bad and hazard.good, hazard.id
         assert hazard.hint in hazard.bad[0].lower(), hazard.id
         rule = HarnessRule(hazard.id, hazard.pattern, scope(hazard.language, tests=False), "m")
@@ -214,3 +217,14 @@ def test_a_scope_that_covers_no_file_only_suggests(project, learned):
     project.campaign("c", "## Rules\n- Regex: `boom`\n- Files: `services/*.py`")
     [rule] = learned()
     assert rule["status"] == "suggested" and "covers none" in rule["reason"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "files", "cause"),
+    [("boom", "(a+)+$", "The file pattern is too slow"), ("boom|b|c|d|e", "py$", "four or more"),
+     ("^boom", "py$", "ends of the whole file"), ("boom", "go$", "does not cover the bad example")],
+)  # fmt: skip
+def test_the_proof_names_why_it_rejects(project, pattern, files, cause):
+    candidate = Candidate(source="stated", pattern=pattern, file_pattern=files, message="m", confidence="high", reason="", evidence=(), bad=Example("a.py", "boom"))  # fmt: skip
+    rule = prove(candidate, "c", WorkTree(Project(project.root)))
+    assert rule.status == "rejected" and cause in rule.reason

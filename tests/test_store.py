@@ -292,3 +292,9 @@ def test_stats(project):
     assert figures["by_confidence"] == {"validated": 1, "emerging": 1, "hypothesis": 0}
     assert (figures["oldest"][:10], figures["most_read"][0]["text"]) == ("2025-01-05", "Beta.")
     assert project.snapshot() == before
+    assert project.learn("stats").out.split("\n")[:4] == [
+        "Total: 2",
+        "By kind: pattern 1, decision 1",
+        "By confidence: validated 1, emerging 1, hypothesis 0",
+        "Oldest: 2025-01-05",
+    ]
