@@ -23,7 +23,7 @@ def main(argv: list[str] | None = None) -> int:
     from importlib import import_module
 
     from analyzer.base.errors import LearnError
-    from analyzer.commands.arguments import parse_arguments
+    from analyzer.commands.arguments import parse_arguments, verb_hint
 
     try:
         arguments = parse_arguments(words)
@@ -31,7 +31,11 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.flush()
         return code
     except LearnError as error:
-        return _fail(str(error), BAD_INPUT)
+        return _fail("\n".join(filter(None, (str(error), verb_hint(words)))), BAD_INPUT)
+    except SystemExit as refusal:  # argparse has said what is wrong.
+        if refusal.code and (hint := verb_hint(words)):
+            return _fail(hint, BAD_INPUT)
+        raise
     except KeyboardInterrupt:
         return _fail("Interrupted. Every file is whole.", INTERRUPTED)
     except BrokenPipeError:  # The reader has what it wanted, as with `| head`.

@@ -283,3 +283,15 @@ cues:
     - feel free
     - for now
     - good/best practice/practices/idea
+  # How the task went, which is over when the task is.
+  progress:
+    - test/tests/suite/build/checks/lint pass/passes/passed/passing/green/succeeds
+    - "# test/tests"
+    - now pass/passes/passing/green/works/builds
+    - could/did not verify/run/test/check/confirm/finish/access
+    - unable to
+    - picked up
+    - so far
+    - this/the task/session/turn
+    - denied permission/access
+    - permission/access was/is denied

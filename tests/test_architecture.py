@@ -14,19 +14,19 @@ EDGE = {
     "": "cli api __main__",
     "agent": "events hook hook_log install",
     "report": "build pages",
-    "run": "analyze feed_store knowledge_files pipeline proposals",
-    "store": "add capture curate embedding index query recall store",
+    "run": "analyze knowledge_files lessons pipeline proposals setbacks undo",
+    "store": "add capture correct dossier embedding feed files index left_out linking portfolio prune query recall rivals store",
     "store.exchange": "exporting importing",
     "rules": "book check doctor harness hazards log merge receipt",
     "rules.sources": "changes",
     "campaigns": "discover history resolve telemetry",
     "text": "wordings",
-    "base": "bundled cache config files git home jsonl programs project tail templates worktree",
+    "base": "bundled cache config files git home jsonl lock private programs project tail templates worktree",
 }
 PURE_LIBRARIES = set(
     """
     __future__ bisect codecs collections contextlib dataclasses datetime difflib fnmatch functools
-    hashlib heapq itertools json math posixpath re shlex textwrap types typing unicodedata
+    hashlib heapq itertools json math posixpath re shlex string textwrap types typing unicodedata
     urllib.parse zlib pathlib.PurePosixPath sys.stdlib_module_names
     chardet frontmatter markdown_it regex regress ruamel.yaml snowballstemmer
     """.split()

@@ -39,6 +39,7 @@ def test_the_readmes_output_is_real(demo):
 
 LIMIT_ROWS = {
     "DOCUMENT_BYTES": "A campaign,",
+    "KNOWLEDGE_BYTES": "A knowledge file",
     "LINE_CHARS": "A line of markdown",
     "NESTING": "Nested lists",
     "PATTERN_CHARS": "A pattern",

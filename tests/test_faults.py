@@ -86,12 +86,15 @@ def test_a_read_only_folder(demo, folder):
     assert demo.learn().code == 0 and len(demo.rules) == 2
 
 
-def test_a_read_only_home_still_allows_reading(demo, home):
+def test_a_read_only_home_stops_only_what_is_private(demo, home):
     demo.add("Retry the webhook.")
     shutil.rmtree(home)
     home.mkdir(mode=0o555)
     assert "Retry" in demo.spawn("search", "webhook", preexec_fn=as_ordinary_user).communicate()[0]
-    assert "LEARN_HOME" in demo.spawn("add", "More.", preexec_fn=as_ordinary_user).communicate()[1]
+    for words in (["add", "More."], ["--all"]):
+        assert demo.spawn(*words, preexec_fn=as_ordinary_user).wait() == 0
+    private = demo.spawn("capture", "--namespace", "a", preexec_fn=as_ordinary_user, stdin=subprocess.PIPE)  # fmt: skip
+    assert "LEARN_HOME" in private.communicate("Done. " * 40 + "We chose Zod over Yup because it infers types.")[1]  # fmt: skip
 
 
 def test_damaged_caches_only_cost_time(demo, home):

@@ -27,6 +27,20 @@ def test_the_knowledge_files_keep_their_edit_deletion_and_proposal(stored):
     assert stored.read(f"{KNOWLEDGE}/reminder-emails-patterns.md").count("### ") == 3
 
 
+def test_the_edit_and_the_deletion_count_before_any_rerun_and_after_it(stored):
+    for _ in range(2):
+        rows = {
+            row["id"]: row
+            for row in stored.learnings("list", "--include-superseded", "--limit", "99")
+        }
+        assert len(rows) == 11 and "edited by a reviewer" in rows["L-4f86d9f98a"]["problem"]
+        assert rows["L-df64996276"]["status"] == "deprecated"
+        stored.learn()
+    assert "learn:v2" in stored.read(f"{KNOWLEDGE}/reminder-emails-patterns.md")
+    stored.learn("restore", "L-d5ccfcb630", "L-df64996276")
+    assert len(stored.texts("list")) == 11
+
+
 def test_the_rules_keep_their_states(stored):
     rules = stored.learn("rules", "list", "--json").json["rules"]
     states = {rule["name"]: rule["state"] for rule in rules if rule["campaign"]}

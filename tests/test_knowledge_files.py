@@ -169,11 +169,11 @@ def test_a_foreign_file_is_left_alone_unless_forced(demo):
 
 def test_a_newer_format_is_refused_even_when_forced(demo):
     demo.learn()
-    demo.edit(PATTERNS, "learn:v1", "learn:v2")
+    demo.edit(PATTERNS, "learn:v2", "learn:v3")
     before = demo.read(PATTERNS)
     done = demo.learn("--force")
     assert (done.code, demo.read(PATTERNS)) == (2, before)
-    assert "format version 2" in done.err
+    assert "format version 3" in done.err
 
 
 def test_source_text_cannot_forge_structure(project):
@@ -181,7 +181,7 @@ def test_source_text_cannot_forge_structure(project):
     project.campaign("c", f"## Decisions\n- Use {hostile}\n## Todo\n- \\# Owned {hostile}")
     project.learn()
     html = MARKDOWN.render(project.read(".planning/knowledge/c-patterns.md"))
-    assert (html.count("<td>"), html.count("<h1>"), html.count("<!--")) == (3, 1, 1)
+    assert (html.count("<td>"), html.count("<h1>"), html.count("<!-- ")) == (3, 1, 1)
     assert "<script" not in html and "<img" not in html
 
 
@@ -200,7 +200,7 @@ def test_a_team_template_is_used_and_still_merges(demo):
     )
     demo.write(".planning/learn-templates/patterns.md.j2", template)
     demo.learn()
-    demo.edit(PATTERNS, "- Rehearse migrations on a copy of production\n", "")
+    demo.edit(PATTERNS, re.search("- Rehearse.*\n", demo.read(PATTERNS))[0], "")
     demo.learn()
     assert demo.read(PATTERNS).startswith("# reminder-emails\n\n- A fake clock")
 

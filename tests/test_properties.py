@@ -180,7 +180,7 @@ def test_a_rerun_changes_nothing_and_a_note_survives_any_change_of_source(
     assert project.learn("c").code == 0
     lines = project.read(path).split("\n")
     lines.insert(
-        min(line, next(at for at, each in enumerate(lines) if "learn:v1" in each)), "OUR NOTE"
+        min(line, next(at for at, each in enumerate(lines) if "learn:v2" in each)), "OUR NOTE"
     )
     project.write(path, "\n".join(lines).encode())
     project.campaign("c", second)

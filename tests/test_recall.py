@@ -123,7 +123,7 @@ def test_skill_files_are_read_in_place(project):
     project.write(".agents/skills/deploy/learnings.md", SKILL)
     printed = project.learn("load", "rollout").out
     assert printed.endswith(
-        "> [skill, emerging]\n> Context: Deploying: on Fridays\n"
+        "> [skill, emerging] L-deploy-001\n> Context: Deploying: on Fridays\n"
         "> Problem: The rollout stalls\n> Solution: Drain the nodes first\n"
     )
     assert "Loaded 1 learnings" in printed and "Skill-specific (1): deploy" in printed

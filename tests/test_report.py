@@ -108,7 +108,7 @@ def test_only_earlier_campaigns_are_seen_before(project):
     assert project.learn("--all").out.count("seen before in zebra") == 1
     assert "seen before in zebra" in project.read(".planning/knowledge/apple-antipatterns.md")
     assert project.read(".planning/knowledge/zebra-antipatterns.md") == first
-    assert sorted(row["confidence"] for row in project.learnings("list")) == [6, 8]
+    assert [row["confidence"] for row in project.learnings("list")] == [8]
 
 
 @pytest.fixture

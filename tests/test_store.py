@@ -162,13 +162,12 @@ def test_a_wrongly_typed_row_does_not_empty_the_search(project, bad):
 
 
 def test_a_newer_row_is_refused_and_unknown_keys_survive(project):
-    project.stock({"text": "Later.", "version": 2})
+    project.stock({"text": "Later.", "version": 3})
     before = project.read(STORE)
     done = project.learn("add", "Now.")
-    assert (done.code, project.read(STORE)) == (2, before) and "format version 2" in done.err
+    assert (done.code, project.read(STORE)) == (2, before) and "format version 3" in done.err
     project.stock({"text": "Old.", "key": "k", "mood": "calm"})
-    project.add("New.", "--key", "k")
-    assert json.loads(project.read(STORE).split("\n")[-2])["mood"] == "calm"
+    assert json.loads(project.learn("export", "--format", "gstack").out)["learn"]["mood"] == "calm"
 
 
 def test_the_index_follows_hand_edits_and_survives_damage(project, home):
@@ -298,3 +297,56 @@ def test_stats(project):
         "By confidence: validated 1, emerging 1, hypothesis 0",
         "Oldest: 2025-01-05",
     ]
+
+
+@pytest.mark.parametrize(
+    "junk",
+    ["<tool-output>\nWe chose `tail` over `cat` because the log is long.\n</tool-output>",
+     "You must reload the page to see the change in `Cart.tsx`.",
+     "I tried `make e2e`, but could not verify the checkout flow.",
+     "All 40 tests in `spec/` pass now.",
+     "> We chose Zod over Yup because it infers types.",
+     "We always stop the worker before migrating, because `alembic upgrade` hung on its lock."],
+    ids=["wrapper", "to the reader", "own limits", "progress", "quoted", "echo"],
+)  # fmt: skip
+def test_capture_skips(demo, junk):
+    demo.learn()
+    summary = "The change is on the branch. " * 8 + f"\n\n{junk}\n\nWe chose Vite over Parcel because it starts faster."  # fmt: skip
+    kept = demo.learnings("capture", "--namespace", "web", stdin=summary)
+    assert [each["text"] for each in kept] == [
+        "We chose Vite over Parcel because it starts faster."
+    ]
+
+
+def test_capture_skips_a_compaction_summary_and_keeps_a_correction(project):
+    assert project.learnings("capture", "--namespace", "a", stdin=f"<analysis>x</analysis>\n{SUMMARY}") == []  # fmt: skip
+    project.add("Always run `seed.py` before the migration.")
+    summary = "The change is on the branch. " * 8 + "Always run `seed.py` after the migration."
+    assert len(project.learnings("capture", "--namespace", "a", stdin=summary)) == 1
+
+
+@pytest.mark.parametrize("word", ["list", "status", "--", "…"])
+def test_a_bare_word_is_no_lesson(project, word):
+    done = project.learn("add", "--", word + "-" * (word == "--"))
+    assert done.code == 2 and "is no lesson" in done.err and project.snapshot() == {}
+
+
+@pytest.mark.parametrize(
+    ("words", "verb"),
+    [
+        (["serach", "cron"], "search"),
+        (["lsit", "--limit", "3"], "list"),
+        (["delete", "L-1"], "forget"),
+    ],
+)
+def test_a_mistyped_verb_gets_a_suggestion(project, words, verb):
+    done = project.learn(*words)
+    assert done.code == 2 and f"Did you mean `learn {verb}`?" in done.err
+
+
+@pytest.mark.parametrize("view", [["list"], ["search", "seed"], ["load", "seed script"], ["export"], ["export", "--to", "x.md"]])  # fmt: skip
+def test_every_view_shows_text_problem_and_solution(project, view):
+    parts = ("Keep the seed script off production.", "It wiped a table.", "Check the target.")
+    project.add(parts[0], "--problem", parts[1], "--solution", parts[2], "--confidence", "8")
+    shown = project.learn(*view).out + project.snapshot().get("x.md", b"").decode()
+    assert all(part in shown for part in parts)

@@ -15,8 +15,12 @@ def postmortem_written(project: Project, path: str, *, auto_rules: bool) -> str:
     from analyzer.run import pipeline
     from analyzer.run.summary import summary
 
-    options = pipeline.Options([str(project.root / path)], hold_rules=not auto_rules, jobs=1)
+    options = pipeline.Options(
+        [str(project.root / path)], hold_rules=not auto_rules, unasked=True, jobs=1
+    )
     done = pipeline.run(project, options)
+    if not done.results:
+        return ""
     [result] = done.results
     waiting = any(rule.status in ("pending", "suggested") for rule in result.rules)
     advice = "Accept a rule only when the user asks for it." if waiting else None
@@ -78,6 +82,8 @@ def subagent_stopped(project: Project, event: HookEvent) -> str:
     from analyzer.store.capture import capture_summary
     from analyzer.store.store import Store
 
+    if event.get("agent_type") == "":  # The summariser of a compaction.
+        return ""
     summary = event.get("last_assistant_message") or _last_message(
         event.get("agent_transcript_path")
     )

@@ -79,6 +79,22 @@ class Git:
     def is_shallow(self) -> bool:
         return self._run("rev-parse", "--is-shallow-repository").strip() == "true"
 
+    def first_commit(self) -> str | None:
+        """None before the first commit, and in a shallow clone, whose history starts later."""
+        try:
+            roots = self._run("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--")
+            return None if self.is_shallow() else roots.strip()
+        except GitError:
+            return None
+
+    def ever_tracked(self) -> list[str]:
+        """Today's paths, and those that a commit deleted or moved."""
+        if not self.has_commits:
+            return self.listed("--cached")
+        gone = ("--diff-filter=D", "--no-renames", "--name-only", "--relative", "-z", "--format=")
+        deleted = self._run("log", f"--max-count={limits.HISTORY_COMMITS}", *gone).split("\0")
+        return [*self.listed("--cached"), *filter(None, deleted)]
+
     def log(self, revisions: str = "HEAD") -> list[Commit]:
         """Oldest first."""
         entries = _text(self._run(*_LOG, "--end-of-options", revisions, "--")).split("\0")

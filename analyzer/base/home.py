@@ -1,18 +1,13 @@
-"""The user's own folder: private stores, caches and locks."""
+"""The user's own folder: private stores and caches."""
 
 import os
 import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 import analyzer
-from analyzer.base.errors import LearnError
-
-_LOCK_SECONDS = 60.0
 
 
 def home() -> Path:
@@ -36,24 +31,3 @@ def release() -> str:
                 folders.append(each.path)
     changed = zlib.crc32(repr((sorted(stamps), sys.version)).encode())
     return f"{analyzer.__version__}-{changed:08x}"
-
-
-@contextmanager
-def lock(name: str, seconds: float = _LOCK_SECONDS) -> Iterator[None]:
-    """Held across processes, and let go by the system if we are killed."""
-    from filelock import FileLock, Timeout
-
-    path = home() / "locks" / f"{name}.lock"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        held = FileLock(path, timeout=seconds).acquire()
-    except Timeout:
-        raise LearnError(
-            f"Another `learn` has held {path} for {seconds:.0f} s. Try again."
-        ) from None
-    except OSError as error:
-        raise LearnError(
-            f"Cannot write {path}: {error.strerror}. Set LEARN_HOME to a folder that you can write."
-        ) from None
-    with held:
-        yield

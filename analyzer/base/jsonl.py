@@ -6,26 +6,34 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from analyzer.base.conflicts import MARKER
 from analyzer.base.encoding import decode_anyway, sniff
 from analyzer.base.errors import LearnError, NewerFormatError
 from analyzer.base.files import append_bytes
 
-FORMAT_VERSION = 1
 T = TypeVar("T")
 
 
 def parse_rows(
-    data: bytes, shown: str, build: Callable[[dict[str, Any]], T], bad: list[str], first: int = 1
+    data: bytes,
+    shown: str,
+    build: Callable[[dict[str, Any]], T],
+    bad: list[str],
+    *,
+    first: int = 1,
+    newest: int = 1,
 ) -> Iterator[T]:
     """A line that `build` cannot take is named in `bad`, and stays on disk."""
     for number, line in enumerate(decode_anyway(data).split("\n"), first):
         if not line.strip():
             continue
         try:
+            if MARKER.match(line):
+                raise ValueError("it is a merge conflict marker. Delete it, and keep both sides")
             row = json.loads(line)
             if not isinstance(row, dict):
                 raise TypeError("it is not an object")
-            if isinstance(version := row.get("version"), int) and version > FORMAT_VERSION:
+            if isinstance(version := row.get("version"), int) and version > newest:
                 raise NewerFormatError(f"{shown}:{number}", version)
             yield build(row)
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
@@ -39,7 +47,7 @@ def _cause(error: Exception) -> str:
 
 
 def append_rows(path: Path, rows: Iterable[dict[str, Any]]) -> None:
-    lines = [json.dumps({"version": FORMAT_VERSION, **row}, ensure_ascii=False) for row in rows]
+    lines = [json.dumps({"version": 1, **row}, ensure_ascii=False) for row in rows]
     if lines:
         with suppress(FileNotFoundError), path.open("rb") as file:
             if sniff(file.read(4))[0] != "utf-8":

@@ -1,17 +1,20 @@
 """The project's folder, and the only way to a file in it."""
 
 import os
-import re
-import zlib
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from analyzer.base import limits
+from analyzer.base.conflicts import refuse_conflict
 from analyzer.base.encoding import Saved, decode
 from analyzer.base.errors import LearnError
-from analyzer.base.files import read_bytes, write_bytes
-from analyzer.base.home import home, lock
+from analyzer.base.files import append_bytes, read_bytes, write_bytes
+from analyzer.base.home import home
+from analyzer.base.lock import LOCK_SECONDS, lock
+from analyzer.base.private import path_key, project_key
 
 KNOWLEDGE = ".planning/knowledge"
 HARNESS = ".claude/harness.json"
@@ -22,7 +25,7 @@ class Project:
         self.root = root.resolve()
         self.real = real
         """False for the working folder when it is in no project."""
-        self.lock_seconds = 60.0
+        self.lock_seconds = LOCK_SECONDS
         """How many seconds to wait for the lock."""
         self._folders: dict[str, Path] = {}
 
@@ -77,7 +80,11 @@ class Project:
 
     def read(self, relative: str, limit: int = limits.DOCUMENT_BYTES) -> Saved | None:
         data = read_bytes(self.path(relative), relative, limit)
-        return None if data is None else decode(data, relative)
+        if data is None:
+            return None
+        saved = decode(data, relative)
+        refuse_conflict(saved.text, relative)
+        return saved
 
     def read_text(self, relative: str) -> str | None:
         saved = self.read(relative)
@@ -85,6 +92,16 @@ class Project:
 
     def write(self, relative: str, data: bytes) -> None:
         write_bytes(self.path(relative), data)
+
+    def append(self, relative: str, rows: Sequence[dict[str, Any]]) -> None:
+        """To one of our JSONL files, which git must merge by keeping the lines of both sides."""
+        from analyzer.base.jsonl import append_rows
+
+        if rows:
+            append_rows(self.path(relative), rows)
+            attributes = f"{KNOWLEDGE}/.gitattributes"
+            if "*.jsonl" not in (self.read_text(attributes) or ""):
+                append_bytes(self.path(attributes), b"*.jsonl merge=union\n")
 
     def markdown_in(self, folder: str) -> list[str]:
         found: list[str] = []
@@ -102,7 +119,7 @@ class Project:
 
     def lock(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
         """A dry run writes nothing, so it waits for nobody."""
-        return nullcontext() if dry_run else lock(self.key, self.lock_seconds)
+        return nullcontext() if dry_run else lock(self.root, self.lock_seconds)
 
     @cached_property
     def work_trees(self) -> list[Path]:
@@ -124,20 +141,16 @@ class Project:
 
     @cached_property
     def key(self) -> str:
-        """The same for every work tree, and different for a namesake elsewhere."""
-        return _key(self.name, self.work_trees[0]) if self.real else "default"
+        """The same for every work tree and clone, and different for a namesake elsewhere."""
+        return project_key(self.work_trees[0]) if self.real else "default"
 
     @property
     def tree_key(self) -> str:
-        return _key(self.root.name, self.root)
+        return path_key(self.root)
 
     @property
     def private_folder(self) -> Path:
         return home() / "projects" / self.key
-
-
-def _key(name: str, folder: Path) -> str:
-    return f"{re.sub(r'[^A-Za-z0-9_-]', '_', name)[:40]}-{zlib.crc32(os.fsencode(folder)):08x}"
 
 
 def _linked(file: Path, prefix: str = "") -> Path | None:

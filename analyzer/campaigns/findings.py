@@ -36,8 +36,6 @@ class AntiPattern(Finding):
     avoidance: str | None = None
     cost: str | None = None
     seen_before: tuple[str, ...] = ()
-    echoes: str | None = None
-    """The id of the earliest finding that this one repeats."""
     listed_in: str | None = None
     """The file or record that lists it as a failure; None if it is told in passing."""
 

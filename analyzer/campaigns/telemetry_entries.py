@@ -13,7 +13,11 @@ def parse_entry(line: str, path: str) -> TelemetryEntry | None:
         return None
     if not isinstance(fields, dict):
         return None
-    return TelemetryEntry(path, _time(fields.get("timestamp")), fields, line.strip())
+    return entry_of(fields, path, line.strip())
+
+
+def entry_of(fields: dict[str, object], path: str, text: str) -> TelemetryEntry:
+    return TelemetryEntry(path, _time(fields.get("timestamp")), fields, text)
 
 
 def _time(value: object) -> datetime | None:

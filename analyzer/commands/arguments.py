@@ -10,12 +10,30 @@ _DESCRIPTION = (
     "Turn finished campaigns into quoted lessons and proven rules. "
     "`learn` alone is `learn run`, and `learn TARGET` is `learn run TARGET`."
 )
+_OTHER_NAMES = {
+    **dict.fromkeys(("remove", "delete", "rm", "retire", "undo"), "forget"),
+    "ls": "list",
+    "find": "search",
+    "doctor": "rules doctor",
+    "help": "--help",
+}
 
 
 def parse_arguments(words: list[str]) -> argparse.Namespace:
-    words = _verb_first(words)
+    ordered = _verb_first(words)
     # Building only the verb's own parser keeps start-up short.
-    return build_parser(words[0]).parse_args(words)
+    return build_parser(ordered[0]).parse_args(ordered)
+
+
+def verb_hint(words: list[str]) -> str | None:
+    """For a call that failed: the verb that its first word may have been meant as."""
+    from difflib import get_close_matches
+
+    first = next(iter(words[_after_shared_flags(words) :]), "")
+    near = (
+        [_OTHER_NAMES[first]] if first in _OTHER_NAMES else get_close_matches(first, VERBS, 1, 0.7)
+    )
+    return f"Did you mean `learn {near[0]}`?" if near and first not in VERBS else None
 
 
 def build_parser(only: str = "") -> Parser:
@@ -30,11 +48,16 @@ def build_parser(only: str = "") -> Parser:
     return parser
 
 
-def _verb_first(words: list[str]) -> list[str]:
-    """Allow the shared flags before the verb, and no verb at all."""
+def _after_shared_flags(words: list[str]) -> int:
     at = 0
     while at < len(words) and words[at].partition("=")[0] in ("--project", "--json", "--dry-run"):
         at += 2 if words[at] == "--project" else 1
+    return at
+
+
+def _verb_first(words: list[str]) -> list[str]:
+    """Allow the shared flags before the verb, and no verb at all."""
+    at = _after_shared_flags(words)
     if at < len(words) and words[at] in VERBS:
         verb = words[at : at + (2 if words[at] == "rules" else 1)]
         return verb + words[:at] + words[at + len(verb) :]

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from analyzer.base.project import Project
 from analyzer.commands.store_io import present
-from analyzer.store.curate import demote
+from analyzer.store.portfolio import demote
 from analyzer.store.render import entry
 from analyzer.store.store import project_named
 

@@ -20,6 +20,8 @@ def run(arguments: Namespace) -> int:
         f"{sum(report.known for report in reports)} already known."
     )
     files = [vars(report) | {"added": len(report.added)} for report in reports]
+    ours = sum(report.ours for report in reports)
+    notify([f"{plural(ours, 'file')} written by `learn run` needed no import."] if ours else [])
     notify(problem for report in reports for problem in report.problems)
     present(arguments, added, text, files=files)
     return 0

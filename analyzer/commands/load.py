@@ -15,7 +15,9 @@ def run(arguments: Namespace) -> int:
     wanted = Filter(category=category, namespace=arguments.namespace)
     with open_store(arguments) as store:
         loaded = load(store, " ".join(arguments.task), arguments.skills, wanted)
-        present(arguments, loaded, loaded_text(loaded, store.project.name) if loaded else "")
+        lessons = [each for group in loaded for each in group]
+        store.count_reads(lessons)
+        present(arguments, lessons, loaded_text(loaded, store.project.name) if loaded else "")
         if not loaded:
             stocked = store.index.count(Filter())
             notify(["No learning fits this task." if stocked else empty(store.project.name)])

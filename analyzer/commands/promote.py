@@ -5,7 +5,7 @@ from argparse import Namespace
 from analyzer.base.errors import LearnError
 from analyzer.commands.output import ask, can_ask, notify
 from analyzer.commands.store_io import open_store, present
-from analyzer.store.curate import promotable, promote
+from analyzer.store.portfolio import promotable, promote
 from analyzer.store.render import entry
 
 

@@ -1,28 +1,41 @@
 """`learn prune`."""
 
 from argparse import Namespace
+from collections import Counter
+from typing import Any
 
 from analyzer.base.errors import LearnError
 from analyzer.commands.output import ask, can_ask, notify, show, show_json
 from analyzer.commands.store_io import open_store
-from analyzer.store import curate
-from analyzer.store.pruning import Doubt
+from analyzer.store import prune
+from analyzer.store.doubts import Doubt
 from analyzer.store.render import entry
 from analyzer.store.store import Store
+from analyzer.text.escaping import plural
 
 _ANSWERS = ("keep", "supersede", "retire", "later", "quit")
 
 
 def run(arguments: Namespace) -> int:
     with open_store(arguments) as store:
-        doubts = curate.find_doubts(store)
+        if arguments.forget or arguments.keep:
+            _report_bulk(arguments, *prune.settle(store, arguments.forget, arguments.keep))
+            return 0
+        doubts = prune.find_doubts(store)
         if arguments.json:
-            show_json(learnings=[d.learning.as_json() | {"reasons": d.reasons} for d in doubts])
+            show_json(learnings=list(map(_as_json, doubts)))
         elif not doubts:
             show("Nothing to prune.")
         elif arguments.dry_run or not can_ask():
             show("\n".join(map(_described, doubts)))
-            notify(["Nothing was changed. Run `learn prune` on a terminal to decide on each."])
+            causes = Counter(cause for d in doubts for cause in {each.cause for each in d.reasons})
+            counted = ", ".join(f"{count} {cause}" for cause, count in sorted(causes.items()))
+            notify(
+                [
+                    f"Nothing was changed: {counted}.",
+                    "Settle a reason with --forget or --keep, or each lesson on a terminal.",
+                ]
+            )
         else:
             for doubt in doubts:
                 if not _settle(store, doubt):
@@ -30,8 +43,25 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
+def _report_bulk(arguments: Namespace, gone: list[Doubt], kept: list[Doubt]) -> None:
+    if arguments.json:
+        ids = {
+            name: [d.learning.id for d in each]
+            for name, each in (("forgotten", gone), ("kept", kept))
+        }
+        show_json(learnings=list(map(_as_json, gone + kept)), **ids)
+        return
+    forgot, held = ("Would forget", "keep") if arguments.dry_run else ("Forgot", "kept")
+    total = f"{forgot} {plural(len(gone), 'lesson')}, and {held} {len(kept)}."
+    show("\n".join([*map(_described, gone), total + " `learn restore ID` undoes it." * bool(gone)]))
+
+
+def _as_json(doubt: Doubt) -> dict[str, Any]:
+    return doubt.learning.as_json() | {"reasons": [each.text for each in doubt.reasons]}
+
+
 def _described(doubt: Doubt) -> str:
-    return f"{entry(doubt.learning)}\n    {'; '.join(doubt.reasons)}"
+    return f"{entry(doubt.learning)}\n    {doubt.text}"
 
 
 def _settle(store: Store, doubt: Doubt) -> bool:
@@ -39,12 +69,12 @@ def _settle(store: Store, doubt: Doubt) -> bool:
     show(_described(doubt))
     answer = ask("What now?", _ANSWERS, "later")
     if answer == "keep":
-        curate.keep(store, doubt.learning)
+        prune.keep(store, doubt.learning)
     elif answer == "retire":
-        curate.retire(store, doubt.learning)
+        prune.retire(store, doubt)
     elif answer == "supersede":
         try:
-            notify(curate.supersede(store, doubt.learning, ask("By what? Give a text or an id.")))
+            notify(prune.supersede(store, doubt.learning, ask("By what? Give a text or an id.")))
         except LearnError as refusal:
             notify([str(refusal)])
     return answer != "quit"

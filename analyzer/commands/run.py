@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> int:
     notify([*done.notices, *_notices(done.results)])
     if arguments.unknown_sections:
         notify(_unknown_sections(done.results))
-    nothing = [] if done.results or done.failures else [NONE_COMPLETED]
+    nothing = [] if done.results or done.failures or done.left_out else [NONE_COMPLETED]
     if arguments.json:
         notify(nothing)
         errors = [*done.failures, *filter(None, [done.error])]

@@ -1,8 +1,10 @@
 """The command line of the store's verbs."""
 
-from analyzer.commands.flags import Parser, Verbs, positive, shared_flags
+from analyzer.commands.flags import Parser, Verbs, citadel_flag, positive, shared_flags
 
 _CONFIDENCE = "1 to 10, or hypothesis, emerging or validated"
+_ID = "a lesson's id, or the start of it"
+_CAUSES = ("stale", "hypothesis", "conflicting", "duplicate", "orphaned", "held", "pending-review")
 _KIND = "pattern, antipattern, decision, preference, ambiguity, stakeholder or snippet"
 _CATEGORY = (
     "tech, ops, pricing, channel, icp, positioning, conversion, retention, competition, personal"
@@ -25,7 +27,9 @@ def _browsing(parser: Parser, limit: int) -> None:
         "--limit", metavar="N", type=positive, default=limit, help=f"default: {limit}"
     )
     parser.add_argument(
-        "--include-superseded", action="store_true", help="also superseded and retired learnings"
+        "--include-superseded",
+        action="store_true",
+        help="also those put aside, and each telling of a lesson",
     )
     _filters(parser)
     shared_flags(parser, writes=False)
@@ -84,6 +88,42 @@ def _load(parser: Parser) -> None:
     shared_flags(parser, writes=False)
 
 
+def _show(parser: Parser) -> None:
+    parser.add_argument("id", metavar="ID", help=_ID)
+    shared_flags(parser, writes=False)
+
+
+def _forget(parser: Parser) -> None:
+    parser.add_argument("ids", nargs="+", metavar="ID|SLUG", help=f"{_ID}; or a campaign's slug")
+    parser.add_argument("--why", metavar="TEXT", help="kept in its history")
+    parser.set_defaults(forgetting=True)
+    citadel_flag(parser)
+    shared_flags(parser, writes=True)
+
+
+def _restore(parser: Parser) -> None:
+    parser.add_argument("ids", nargs="+", metavar="ID", help=_ID)
+    parser.set_defaults(module="forget", forgetting=False)
+    shared_flags(parser, writes=True)
+
+
+def _confirm(parser: Parser) -> None:
+    parser.add_argument("id", metavar="ID", help=_ID)
+    parser.add_argument("--confidence", metavar="N", help=f"{_CONFIDENCE} (default: at least 8)")
+    shared_flags(parser, writes=True)
+
+
+def _prune(parser: Parser) -> None:
+    for flag, purpose in (
+        ("--forget", f"forget all that have this reason: {', '.join(_CAUSES)}"),
+        ("--keep", "keep all that have this reason; both flags may be repeated"),
+    ):
+        parser.add_argument(
+            flag, action="append", default=[], choices=_CAUSES, metavar="REASON", help=purpose
+        )
+    shared_flags(parser, writes=True)
+
+
 def _promote(parser: Parser) -> None:
     parser.add_argument("id", metavar="ID", help="a validated learning")
     parser.add_argument("--yes", action="store_true", help="confirm that it holds in any project")
@@ -122,10 +162,11 @@ VERBS: Verbs = {
     "search": ("Find learnings.", _search),
     "load": ("Print the learnings that matter for a task, 15 at most.", _load),
     "stats": ("Count the learnings.", lambda parser: shared_flags(parser, writes=False)),
-    "prune": (
-        "Keep, supersede or retire doubtful learnings.",
-        lambda p: shared_flags(p, writes=True),
-    ),
+    "show": ("Show one lesson with its evidence, history and guards.", _show),
+    "forget": ("Put lessons aside, or undo a campaign's run.", _forget),
+    "restore": ("Bring back lessons that were forgotten, superseded or deleted.", _restore),
+    "confirm": ("Vouch for a lesson, and release it if it is held.", _confirm),
+    "prune": ("Keep, supersede or forget doubtful learnings.", _prune),
     "promote": ("Share a learning with all of your projects.", _promote),
     "demote": ("Move a learning from the portfolio back to one project.", _demote),
     "import": ("Take in another tool's store, or knowledge files.", _import),

@@ -40,6 +40,7 @@ def chosen_filter(arguments: Namespace) -> Filter:
         # As a floor, a band means its lowest value.
         min_confidence={"hypothesis": 1, "emerging": 4}.get(floor) or parse_confidence(floor),
         statuses=STATUSES if getattr(arguments, "include_superseded", False) else CURRENT,
+        every_telling=getattr(arguments, "include_superseded", False),
         layers=("portfolio",) if arguments.portfolio else ("project", "private"),
     )
 

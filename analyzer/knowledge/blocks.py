@@ -1,26 +1,36 @@
-"""A knowledge file as blocks that keep their exact text, and the record of what we wrote."""
+"""A knowledge file as blocks that keep their exact text."""
 
 import re
-import textwrap
+import string
+import zlib
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from analyzer.base.errors import NewerFormatError
 from analyzer.base.evidence import fingerprint
 
-FORMAT_VERSION = 1
 RECORD_START = "<!-- learn:v"
 NUMBER = re.compile(r"^### (\d{1,6})\. ")
+SEAL = re.compile(r" ?<!--([A-Za-z][^\W_]{5})([^\W_]{3})-->(?= *(?:\||$))", re.MULTILINE | re.ASCII)
+"""Inside a block that we wrote: its tag, and a digest of the text that we gave it."""
 _MARK = re.compile("\0([^\0]*)\0")
 _DELIMITER_ROW = re.compile(r"\|[\s|:-]*-[\s|:-]*$")
-_RECORD = re.compile(r"^<!-- learn:v(\d{1,9}) (\S+)([^<>]*)-->", re.MULTILINE)
+_DIGITS = string.digits + string.ascii_letters
 
 Kind = Literal["heading", "entry", "table", "row", "bullet", "text", "record"]
 
 
 def mark(id: str) -> str:
-    """Put by a template inside a block, to say which finding it shows. It is never written."""
+    """Put by a template inside a block, to say which finding it shows."""
     return f"\0{id}\0"
+
+
+def tag_of(id: str) -> str:
+    """A short name that is unique within one file. It opens with the letter of the id's kind."""
+    return id[0] + _short(zlib.crc32(id.encode()), 5)
+
+
+def _short(number: int, length: int) -> str:
+    return "".join(_DIGITS[number // 62**place % 62] for place in range(length))
 
 
 @dataclass
@@ -29,57 +39,60 @@ class Block:
     text: str
     gap: str = ""
     """The blank lines after it."""
-    id: str = ""
+    tag: str = ""
+    """Empty for a block of a person's own."""
+
+    @property
+    def bare(self) -> str:
+        return SEAL.sub("", self.text) if "<!--" in self.text else self.text
 
     @property
     def digest(self) -> str:
         """Blind to renumbering and to a formatter's padding, which are not edits."""
-        text = NUMBER.sub("", self.text)
+        text = NUMBER.sub("", self.bare)
         return fingerprint(
             "".join((text.split("\n")[0] if self.kind == "table" else text).split())
         )[:6]
 
+    @property
+    def is_scaffold(self) -> bool:
+        """A heading, table head or stock sentence. Its words name it, so it has no seal."""
+        return self.tag.startswith("T")
 
-class Record(NamedTuple):
-    extracted: str
-    wrote: dict[str, str]
-    """Each block's id, and the digest of the text that we last gave it."""
+    @property
+    def is_edited(self) -> bool:
+        seal = SEAL.search(self.text)
+        return seal is not None and seal[2] != _short(int(self.digest, 16), 3)
 
-    def __str__(self) -> str:
-        entries = " ".join(f"{id}={digest}" for id, digest in self.wrote.items())
-        return (
-            f"{RECORD_START}{FORMAT_VERSION} {self.extracted} "
-            "Keep this record: with it, a rerun leaves your edits and deletions alone.\n"
-            f"{textwrap.fill(entries, 100, break_on_hyphens=False)}\n-->\n"
+    def seal(self, tag: str) -> None:
+        """Beside its link, which a person has least cause to retype."""
+        self.tag, text = tag, self.bare
+        place = re.search(
+            r"(?<!\\)(?= \|)|$" if self.kind == "row" else r"\]\(.*$|\n?\Z", text, re.M
         )
+        at = len(text[: place.end() if place else None].rstrip("\n"))
+        self.text = f"{text[:at]} <!--{tag}{_short(int(self.digest, 16), 3)}-->{text[at:]}"
 
 
-def read_record(text: str, path: str) -> Record | None:
-    """None for a file that we did not write."""
-    records = _RECORD.findall(text)
-    for version, _, _ in records:
-        if int(version) > FORMAT_VERSION:
-            raise NewerFormatError(path, int(version))
-    wrote = dict(pair for _, _, body in records for pair in re.findall(r"([\w-]+)=(\w+)", body))
-    return Record(records[0][1], wrote) if records else None
+def scaffold_tag(section: str, block: Block) -> str:
+    return tag_of("T-" + fingerprint(section, block.digest)[:6])
+
+
+def joined(blocks: list[Block]) -> str:
+    return "".join(block.text + block.gap for block in blocks)
 
 
 def rendered_blocks(text: str) -> list[Block]:
-    """A fresh rendering, with every block named: by its mark, or else by its place and words."""
+    """A fresh rendering, with every block tagged: by its mark, or else by its place and words."""
     blocks, section = split_blocks(text), ""
     for block in blocks:
         found = _MARK.search(block.text)
         block.text = _MARK.sub("", block.text)
         section = block.text if block.kind == "heading" else section
-        block.id = found[1] if found else "T-" + fingerprint(section, block.digest)[:6]
-        if found and block.kind == "entry":
-            # A second name, from its fields, by which it is known when its title is reworded.
-            fields = [
-                line
-                for line in block.text.split("\n")[1:]
-                if re.match(r"- \*\*(?!Evidence|Repeat)", line)
-            ]
-            block.id += f"_{fingerprint(*fields)[:6]}" if fields else ""
+        if found:
+            block.seal(tag_of(found[1]))
+        else:
+            block.tag = scaffold_tag(section, block)
     return blocks
 
 

@@ -1,113 +1,110 @@
 """Bring a knowledge file up to date without touching anything that a person changed.
 
-A block whose text is still what the record says we wrote is ours to update or drop. A recorded
-block that cannot be found was edited or deleted, and either way is never written again.
+A block that still fits its seal is ours to update or drop. A recorded block that is edited or gone
+is never written again.
 """
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from analyzer.knowledge.blocks import NUMBER, Block, Record, rendered_blocks, split_blocks
+from analyzer.knowledge.blocks import NUMBER, Block, joined, rendered_blocks
+from analyzer.knowledge.page import Page, Record
 
 _TIGHT = {("table", "row"), ("row", "row"), ("bullet", "bullet")}
 
 
 def first_draft(rendered: str, extracted: str) -> str:
     blocks = rendered_blocks(rendered)
-    record = Record(extracted, {block.id: block.digest for block in blocks})
-    return _join(blocks).rstrip() + f"\n\n{record}"
+    record = Record(extracted, [[block.tag for block in each] for each in _sections(blocks)])
+    return joined(blocks).rstrip() + f"\n\n{record}"
 
 
-def revise(current: str, record: Record, rendered: str, outdated: Callable[[Block], bool]) -> str:
+def revise(page: Page, rendered: str, outdated: Callable[[Block], bool]) -> str:
     """`outdated` says whether a block that this run did not produce is known to be gone."""
-    fresh = {block.id: block for block in rendered_blocks(rendered)}
-    wrote = _renamed(record.wrote, fresh)
-    blocks = _recognised(split_blocks(current), wrote)
-    for block in blocks:
-        if block.id in fresh and fresh[block.id].digest != block.digest:
-            block.text = _numbered(fresh[block.id].text, _number(block))
-            wrote[block.id] = block.digest
+    blocks, fresh = page.blocks, {block.tag: block for block in rendered_blocks(rendered)}
+    title = next(iter(fresh.values()), None)
+    if title and title.tag != blocks[0].tag and _is_title(title) and _is_title(blocks[0]):
+        page.retag({blocks[0].tag: title.tag})
+        blocks[0].text = title.text
+    shown = {block.tag for block in blocks if block.is_edited}
     for at in reversed(range(len(blocks))):
         block = blocks[at]
-        if block.id and block.id not in fresh and _can_go(blocks, at, outdated):
-            del wrote[block.id], blocks[at]
-            if at and len(block.gap) > len(blocks[at - 1].gap):
-                blocks[at - 1].gap = block.gap
-    _add_new(blocks, list(fresh.values()), wrote)
-    if wrote != record.wrote:
-        for block in blocks:
-            block.text = (
-                str(Record(record.extracted, wrote)) if block.kind == "record" else block.text
-            )
-    return _join(blocks)
+        if not block.tag or block.is_edited:
+            continue
+        if block.tag in shown and not block.is_scaffold:  # A conflict, settled by keeping both.
+            _remove(blocks, at)
+        elif block.tag not in fresh and _can_go(blocks, at, outdated):
+            page.record.drop(block)
+            _remove(blocks, at)
+        elif block.tag in fresh and fresh[block.tag].digest != block.digest:
+            block.text = _numbered(fresh[block.tag].text, _number(block))
+        shown.add(block.tag)
+    wrote = page.record.wrote
+    known = wrote | {block.tag for block in blocks}
+    sections = list(_sections(list(fresh.values())))
+    headings = [block for block in fresh.values() if block.kind == "heading"]
+    for section in sections:
+        _add_new(blocks, section, headings, known)
+        if new := [block.tag for block in section if block.tag in known and block.tag not in wrote]:
+            page.record.add(new, beside={block.tag for block in section})
+    return str(page)
 
 
-def _join(blocks: list[Block]) -> str:
-    return "".join(block.text + block.gap for block in blocks)
+def _is_title(block: Block) -> bool:
+    return block.is_scaffold and block.text.startswith("# ")
 
 
-def _renamed(wrote: dict[str, str], fresh: dict[str, Block]) -> dict[str, str]:
-    """An entry's id has two halves, for its title and its fields. Either one identifies it."""
-    new = [id for id in fresh if id not in wrote]
-    heirs: dict[str, str] = {}
-    for side in (0, -1):
-        unclaimed = {id.split("_")[side]: id for id in sorted(set(new) - set(heirs.values()))}
-        for old in wrote:
-            if old not in fresh and old not in heirs and old.split("_")[side] in unclaimed:
-                heirs[old] = unclaimed.pop(old.split("_")[side])
-    return {heirs.get(id, id): digest for id, digest in wrote.items()}
+def _sections(blocks: list[Block]) -> Iterator[list[Block]]:
+    starts = [at for at, block in enumerate(blocks) if not at or block.kind == "heading"]
+    return (blocks[a:b] for a, b in zip(starts, [*starts[1:], None], strict=False))
 
 
-def _recognised(blocks: list[Block], wrote: dict[str, str]) -> list[Block]:
-    ids: defaultdict[str, list[str]] = defaultdict(list)
-    for id, digest in reversed(wrote.items()):
-        ids[digest].append(id)
-    for block in blocks:
-        unclaimed = ids[block.digest]
-        block.id = unclaimed.pop() if unclaimed else ""
-    return blocks
+def _remove(blocks: list[Block], at: int) -> None:
+    gone = blocks.pop(at)
+    if at and len(gone.gap) > len(blocks[at - 1].gap):
+        blocks[at - 1].gap = gone.gap
 
 
 def _can_go(blocks: list[Block], at: int, outdated: Callable[[Block], bool]) -> bool:
     block = blocks[at]
     following = blocks[at + 1].kind if at + 1 < len(blocks) else "record"
     if block.kind == "heading":
-        return following in ("heading", "record")
+        return following in ("heading", "record") and not _is_title(block)
     if block.kind == "table":
         return following != "row"
-    return block.id.startswith("T-") or outdated(block)
+    return block.is_scaffold or outdated(block)
 
 
-def _add_new(blocks: list[Block], fresh: list[Block], wrote: dict[str, str]) -> None:
-    headings = [block for block in fresh if block.kind == "heading"]
-    heading = table = None
+def _add_new(
+    blocks: list[Block], fresh: list[Block], headings: list[Block], known: set[str]
+) -> None:
+    """`fresh` is one section of the new rendering."""
+    heading, table = fresh[0] if fresh[0].kind == "heading" else None, None
     for kind, run in groupby(fresh, key=lambda block: block.kind):
         *_, last = alike = list(run)
-        heading = last if kind == "heading" else heading
         table = last if kind == "table" else table
-        new = [block for block in alike if block.id not in wrote]
+        new = [block for block in alike if block.tag not in known]
         if not new or kind in ("heading", "table"):
             continue
-        section = _section(blocks, heading, headings, wrote)
+        section = _section(blocks, heading, headings, known)
         present = [at for at in section if blocks[at].kind == kind]
         if kind == "text" and len(section) > 1:
             # "Nothing found" would be untrue above what was kept.
-            wrote |= {block.id: block.digest for block in new}
+            known |= {block.tag for block in new}
             continue
         if kind == "row" and not present:
             present = [at for at in section if blocks[at].kind == "table"]
             if table and not present:
-                present = [_insert(blocks, section.stop, table, wrote)]
+                present = [_insert(blocks, section.stop, table, known)]
         at = present[-1] + 1 if present else section.stop
         highest = max((_number(blocks[each]) for each in present), default=0)
         for offset, block in enumerate(new):
             block.text = _numbered(block.text, highest + 1 + offset)
-            _insert(blocks, at + offset, block, wrote)
+            _insert(blocks, at + offset, block, known)
 
 
 def _section(
-    blocks: list[Block], heading: Block | None, headings: list[Block], wrote: dict[str, str]
+    blocks: list[Block], heading: Block | None, headings: list[Block], known: set[str]
 ) -> range:
     """Where this heading's blocks are. If it is missing, it is put in first."""
 
@@ -120,20 +117,20 @@ def _section(
         later = (find(each) for each in headings[headings.index(heading) + 1 :])
         records = (at for at, block in enumerate(blocks) if block.kind == "record")
         start = _insert(
-            blocks, next(filter(None, later), next(records, len(blocks))), heading, wrote
+            blocks, next(filter(None, later), next(records, len(blocks))), heading, known
         )
     first = start or 0
     ends = (at for at in range(first + 1, len(blocks)) if blocks[at].kind in ("heading", "record"))
     return range(first, next(ends, len(blocks)))
 
 
-def _insert(blocks: list[Block], at: int, block: Block, wrote: dict[str, str]) -> int:
+def _insert(blocks: list[Block], at: int, block: Block, known: set[str]) -> int:
     if at:
         before = blocks[at - 1]
         before.text += "" if before.text.endswith("\n") else "\n"
         before.gap = "" if (before.kind, block.kind) in _TIGHT else before.gap or "\n"
-    blocks.insert(at, Block(block.kind, block.text, "\n", block.id))
-    wrote[block.id] = block.digest
+    blocks.insert(at, Block(block.kind, block.text, "\n", block.tag))
+    known.add(block.tag)
     return at
 
 

@@ -1,21 +1,21 @@
 """The same failure, or the same pattern, in several campaigns."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 
 from analyzer.campaigns.findings import AntiPattern, Pattern
 from analyzer.campaigns.findings_of import campaign_failures
 from analyzer.campaigns.sources import Campaign
+from analyzer.repeats.identity import Claim, relate
+from analyzer.repeats.incidents import in_order, independent, when
 from analyzer.repeats.model import Episode, Repeat, Sighting
+from analyzer.repeats.pairs import related_pairs
 from analyzer.repeats.resemblance import SAME, Resemblance, profile
 from analyzer.text.prose import join_sentences, whole_sentences
 from analyzer.text.similarity import overlap
 from analyzer.text.terms import terms
 
-_UNDATED = datetime.min.replace(tzinfo=UTC)
-_RECURS = re.compile(r"(?i)\b(?:recurr\w+|again|second (?:time|campaign))\b")
 _RECURRENCE_NOTE = re.compile(r"(?i) ?\((?:recurr|again|repeat|\d\w\w (?:time|occurr))[^()]*\)")
 _COST = re.compile(r"(?i)(\d{1,4}(?:\.\d+)?) ?(min|h(?=ours?\b|rs?\b|\b)|day)")
 _MINUTES = {"min": 1, "h": 60, "day": 480}
@@ -36,20 +36,6 @@ def sighting(finding: AntiPattern | Pattern, episode: Episode) -> Sighting:
     story = join_sentences(finding.what_was_done, finding.failure_mode)
     cost = finding.cost or ""
     return Sighting(episode, finding.name, story, finding.avoidance, evidence, finding.id, cost)
-
-
-def in_order(sightings: Iterable[Sighting]) -> list[Sighting]:
-    """Oldest first, without what a renamed copy tells a second time."""
-    unique: dict[object, Sighting] = {}
-    for each in sorted(sightings, key=_when):
-        unique.setdefault((each.episode.project, each.episode.day, each.title, each.story), each)
-    return list(unique.values())
-
-
-def _when(each: Sighting) -> tuple[object, ...]:
-    # Within a day, the one that builds on another, or says that it recurred, is the later.
-    later = bool(_RECURS.search(each.title))
-    return each.episode.date or _UNDATED, later, bool(each.episode.after), each.episode.name
 
 
 def earlier_sightings(
@@ -78,19 +64,19 @@ def marked(failure: AntiPattern, earlier: Sequence[Sighting]) -> AntiPattern:
     if not earlier:
         return failure
     slugs = tuple(dict.fromkeys(each.episode.slug for each in earlier))
-    return replace(failure, seen_before=slugs[-_NAMED_BEFORE:], echoes=earlier[0].id)
+    return replace(failure, seen_before=slugs[-_NAMED_BEFORE:])
 
 
 def _precedes(a: Sighting, b: Sighting) -> bool:
     """Known to be earlier. The order of two slugs on one day says nothing."""
     if a.episode.slug == b.episode.slug:
         return False
-    return _when(a)[:2] < _when(b)[:2] or a.episode.slug in b.episode.after
+    return when(a)[:2] < when(b)[:2] or a.episode.slug in b.episode.after
 
 
-def repeats(sightings: Iterable[Sighting]) -> list[Repeat]:
+def repeats(groups: Iterable[list[Sighting]]) -> list[Repeat]:
     """Ranked by how many campaigns each struck, then by what it cost, then by how lately."""
-    found = [repeat for group in _groups(in_order(sightings)) if (repeat := _repeat(group))]
+    found = [repeat for group in groups if (repeat := _repeat(group))]
     found.sort(
         key=lambda each: (len(each.sightings), each.minutes, each.sightings[-1].episode.day),
         reverse=True,
@@ -98,7 +84,8 @@ def repeats(sightings: Iterable[Sighting]) -> list[Repeat]:
     return found
 
 
-def _groups(ordered: Sequence[Sighting]) -> Iterator[list[Sighting]]:
+def same_failures(ordered: Sequence[Sighting]) -> list[list[Sighting]]:
+    """Two authors never word a failure alike, so here it takes only a resemblance."""
     index = Resemblance()
     groups: list[list[int]] = []
     group_of: list[list[int]] = []
@@ -109,24 +96,32 @@ def _groups(ordered: Sequence[Sighting]) -> Iterator[list[Sighting]]:
             group_of[other]
             for _, other in index.matches(new)
             if index.likeness(new, index.profiles[group_of[other][0]]) >= SAME / 2
+            and relate(Claim(each.title, failure=True), Claim(ordered[other].title, failure=True))
+            != "opposite"
         )
         if (group := next(fitting, None)) is None:
             groups.append(group := [])
         group.append(at)
         group_of.append(group)
         index.add(new)
-    return ([ordered[at] for at in group] for group in groups)
+    return [[ordered[at] for at in group] for group in groups]
+
+
+def same_advice(ordered: Sequence[Sighting]) -> list[list[Sighting]]:
+    groups = {at: [each] for at, each in enumerate(ordered)}
+    first = list(range(len(ordered)))
+    for a, b, relation in related_pairs([Claim(each.title, each.story) for each in ordered]):
+        if relation == "same" and first[b] == b:
+            first[b] = first[a]
+            groups[first[a]] += groups.pop(b)
+    return list(groups.values())
 
 
 def _repeat(group: list[Sighting]) -> Repeat | None:
-    # A postmortem and its knowledge file tell one incident; the postmortem is the source.
-    by_episode: dict[str, Sighting] = {}
-    for each in sorted(group, key=lambda each: "/knowledge/" in (each.evidence.path or "")):
-        by_episode.setdefault(each.episode.name, each)
-    if len(by_episode) < 2:
+    sightings = independent(group)
+    if len(sightings) < 2:
         return None
-    sightings = sorted(by_episode.values(), key=_when)
-    advice = next((each.advice for each in reversed(sightings) if each.advice), None)
+    advice = next((each.advice for each in reversed(group) if each.advice), None)
     shown = [each._replace(story=whole_sentences(each.story, _STORY_CHARS)) for each in sightings]
     return Repeat(_title(group), shown, advice, sum(map(_minutes, sightings)))
 

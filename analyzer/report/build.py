@@ -16,18 +16,20 @@ from analyzer.campaigns.read.knowledge_file import read_knowledge
 from analyzer.campaigns.sources import Source
 from analyzer.jsregex.matching import matcher
 from analyzer.jsregex.syntax import PatternError
-from analyzer.knowledge.blocks import read_record
-from analyzer.repeats.grouping import episode_of, in_order, repeats, sighting
+from analyzer.knowledge.page import is_ours
+from analyzer.repeats.grouping import episode_of, repeats, same_advice, same_failures, sighting
+from analyzer.repeats.identity import Claim
+from analyzer.repeats.incidents import in_order, when
 from analyzer.repeats.model import Cover, Episode, Gap, Repeat, Report, RuleHealth, Sighting
+from analyzer.repeats.pairs import related_pairs
 from analyzer.rules.book import RuleBook
 from analyzer.rules.doctor import examine
 from analyzer.rules.harness import Harness
 from analyzer.rules.log import RuleLog
 from analyzer.rules.model import HarnessRule
 from analyzer.rules.rewrite import as_intended
-from analyzer.store.conflicts import conflicts
-from analyzer.store.model import Learning
-from analyzer.text.prose import code_spans, sentences
+from analyzer.store.from_findings import campaign_of
+from analyzer.text.prose import code_spans
 
 
 def report(projects: Sequence[Project]) -> tuple[Report, dict[str, Project]]:
@@ -42,9 +44,12 @@ def report(projects: Sequence[Project]) -> tuple[Report, dict[str, Project]]:
     found = Report(
         projects=labels,
         episodes=sorted(reader.episodes.values(), key=lambda each: (each.day, each.name)),
-        repeats=[each._replace(guard=reader.guard(each)) for each in repeats(reader.failures)],
-        confirmed=repeats(reader.patterns),
-        conflicts=list(_conflicts(in_order(reader.advice))),
+        repeats=[
+            each._replace(guard=reader.guard(each))
+            for each in repeats(same_failures(in_order(reader.failures)))
+        ],
+        confirmed=repeats(same_advice(in_order(reader.patterns))),
+        conflicts=list(_conflicts(reader.advice)),
         follow_ups=sorted(in_order(reader.follow_ups), key=lambda each: each.episode.day or "~"),
         rules=reader.health,
         gaps=reader.gaps,
@@ -53,10 +58,13 @@ def report(projects: Sequence[Project]) -> tuple[Report, dict[str, Project]]:
     return found, labelled
 
 
-def _conflicts(advice: list[Sighting]) -> Iterator[tuple[Sighting, Sighting]]:
-    for a, b in conflicts([Learning("", "pattern", each.title) for each in advice]):
-        if advice[a].episode != advice[b].episode:
-            yield advice[a], advice[b]
+def _conflicts(advice: list[tuple[Sighting, Claim]]) -> Iterator[tuple[Sighting, Sighting]]:
+    """Each pair with the older first."""
+    advice = sorted(advice, key=lambda each: when(each[0]))
+    for a, b, relation in related_pairs([claim for _, claim in advice]):
+        older, newer = advice[a][0], advice[b][0]
+        if relation == "opposite" and older.evidence.path != newer.evidence.path:
+            yield older, newer
 
 
 class _Reader:
@@ -64,7 +72,7 @@ class _Reader:
         self.episodes: dict[tuple[str, str], Episode] = {}
         self.failures: list[Sighting] = []
         self.patterns: list[Sighting] = []
-        self.advice: list[Sighting] = []
+        self.advice: list[tuple[Sighting, Claim]] = []
         self.follow_ups: list[Sighting] = []
         self.health: list[RuleHealth] = []
         self.gaps: list[Gap] = []
@@ -128,13 +136,15 @@ class _Reader:
         patterns = [sighting(each, episode) for each in findings.patterns]
         self.failures += failures
         self.patterns += patterns
-        self.advice += patterns
+        self.advice += ((each, Claim(each.title, each.story)) for each in patterns)
         self.advice += (
-            each._replace(title=sentences(each.advice)[0]) for each in failures if each.advice
+            (each, Claim(each.title, each.advice or "", failure=True)) for each in failures
         )
-        self.advice += (
-            Sighting(episode, d.decision, "", None, d.evidence[0]) for d in findings.decisions
-        )
+        for each in findings.decisions:
+            claim = Claim(each.decision, reverted=each.outcome == "reverted")
+            self.advice.append(
+                (Sighting(episode, each.decision, "", None, each.evidence[0]), claim)
+            )
         self.follow_ups += (
             Sighting(episode, f.text, "", None, f.evidence[0]) for f in findings.follow_ups
         )
@@ -146,17 +156,14 @@ class _Reader:
             try:
                 text = write_ups.project.read_text(path) or ""
                 header = code_spans(text.partition("\n## ")[0])
-                if read_record(text, path) and (
-                    slug in write_ups.slugs or write_ups.sources.keys() & header
-                ):
+                if is_ours(text) and (slug in write_ups.slugs or write_ups.sources.keys() & header):
                     yield slug, None
                     continue
                 source = read_knowledge(text, path, write_ups.vocabulary, bundled.secrets())
             except LearnError as error:
                 self.notices.append(str(error))
                 continue
-            named = source.campaign if source.campaign and " " not in source.campaign else slug
-            yield slug if slug in write_ups.slugs else named, source
+            yield slug if slug in write_ups.slugs else campaign_of(source), source
 
     def _read_rules(self, project: Project, label: str) -> None:
         book = RuleBook(project)

@@ -46,7 +46,7 @@ def report_text(report: Report) -> str:
         "Repeats": ["\n".join(repeat_lines(*each)) for each in enumerate(report.repeats, 1)],
         "Confirmed patterns": [f"  - {each.title} ({reach(each)})" for each in report.confirmed],
         "Advice that conflicts": [
-            f"  - {dated(a, a.title)}\n    {dated(b, b.title)}" for a, b in report.conflicts
+            f"  - {dated(b, b.title)}\n    {dated(a, a.title)}" for a, b in report.conflicts
         ],
         "Open follow-ups": [f"  - {dated(each, each.title)}" for each in report.follow_ups],
         "Coverage gaps": [f"  - {g.episode.name}: no {', no '.join(g.lacks)}" for g in report.gaps],

@@ -1,6 +1,6 @@
 """List, add, accept and remove rules at a person's word."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -20,7 +20,7 @@ from analyzer.rules import citadel_gate
 from analyzer.rules.harness import Harness, recover
 from analyzer.rules.log import RuleLog
 from analyzer.rules.merge import merge_rules
-from analyzer.rules.model import Example, HarnessRule, Rule
+from analyzer.rules.model import Example, HarnessRule, Rule, RuleState
 from analyzer.rules.proof import prove, tree_hits
 from analyzer.rules.rewrite import as_intended
 from analyzer.rules.settle import MANUAL, is_entry_of, was_removed
@@ -135,20 +135,38 @@ class RuleBook:
 
     def remove(self, wanted: Sequence[str]) -> list[Listed]:
         with self._project.lock(dry_run=self._dry_run):
-            if not self._dry_run:
-                recover(self._project)
-            known, harness = self.known(), Harness(self._project)
-            chosen = [each for word in wanted for each in _named(known, word, by_campaign=True)]
-            # `known` starts with the harness's rules, in their order.
-            positions = [
-                at for at, each in enumerate(known[: len(harness.rules)]) if each in chosen
-            ]
-            if positions:
-                harness.save(harness.without(positions), self._citadel, dry_run=self._dry_run)
-            rules = [each.rule for each in dict.fromkeys(chosen)]
-            if not self._dry_run:
-                RuleLog(self._project).note((rule, "removed") for rule in rules if rule.pattern)
+            rules = self._take_out(
+                lambda known: [
+                    each for word in wanted for each in _named(known, word, by_campaign=True)
+                ],
+                "removed",
+            )
         return [Listed(rule, "removed") for rule in rules]
+
+    def withdraw(self, slug: str) -> list[str]:
+        """Take out a campaign's rules until it is learned again. Hold the project's lock."""
+
+        def of_campaign(known: list[Listed]) -> list[Listed]:
+            standing = (each for each in known if each.state not in ("removed", "withdrawn"))
+            return [each for each in standing if each.rule.campaign == slug]
+
+        return [rule.name or rule.id for rule in self._take_out(of_campaign, "withdrawn")]
+
+    def _take_out(
+        self, choose: Callable[[list[Listed]], list[Listed]], state: RuleState
+    ) -> list[Rule]:
+        if not self._dry_run:
+            recover(self._project)
+        known, harness = self.known(), Harness(self._project)
+        chosen = choose(known)
+        # `known` starts with the harness's rules, in their order.
+        positions = [at for at, each in enumerate(known[: len(harness.rules)]) if each in chosen]
+        if positions:
+            harness.save(harness.without(positions), self._citadel, dry_run=self._dry_run)
+        rules = [each.rule for each in dict.fromkeys(chosen)]
+        if not self._dry_run:
+            RuleLog(self._project).note((rule, state) for rule in rules if rule.pattern)
+        return rules
 
     def _merge(self, rules: list[Rule], *, insist: bool) -> list[Listed]:
         with self._project.lock(dry_run=self._dry_run):

@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from analyzer.base import limits
 from analyzer.base.files import read_bytes
-from analyzer.base.jsonl import append_rows, parse_rows
+from analyzer.base.jsonl import parse_rows
 from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.rules.model import LoggedRule, Rule, RuleState
 
@@ -14,9 +14,9 @@ RULE_LOG = f"{KNOWLEDGE}/rules.jsonl"
 
 class RuleLog:
     def __init__(self, project: Project) -> None:
-        self._path = project.path(RULE_LOG)
+        self._project = project
         self.notices: list[str] = []
-        data = read_bytes(self._path, RULE_LOG, limits.IMPORT_BYTES) or b""
+        data = read_bytes(project.path(RULE_LOG), RULE_LOG, limits.IMPORT_BYTES) or b""
         # By revision and not by position: a union merge interleaves two branches' lines.
         records = sorted(
             parse_rows(data, RULE_LOG, _record, self.notices),
@@ -34,7 +34,7 @@ class RuleLog:
                 self.records[rule.id] = record
                 row = {**rule.as_json(), "state": state, "revision": record.revision}
                 rows.append({key: row[key] for key in row if key not in ("status", "hits")})
-        append_rows(self._path, rows)
+        self._project.append(RULE_LOG, rows)
 
 
 def _gist(record: LoggedRule) -> tuple[object, ...]:

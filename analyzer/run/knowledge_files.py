@@ -4,18 +4,45 @@ import re
 from dataclasses import replace
 from datetime import date
 from itertools import count
+from typing import NamedTuple
 from urllib.parse import unquote
 
+from analyzer.base import limits
 from analyzer.base.encoding import Saved
 from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.base.templates import Templates
-from analyzer.knowledge.blocks import Block, read_record
+from analyzer.campaigns.findings_of import campaign_findings
+from analyzer.knowledge.blocks import Block, tag_of
+from analyzer.knowledge.page import Page, read_page
 from analyzer.knowledge.revise import first_draft, revise
 from analyzer.run.result import Result
 from analyzer.run.template_values import FILTERS, MERGED, template_values
+from analyzer.text.vocabulary import Vocabulary
 
 _FIRST_LINK = re.compile(r"(?<!\\)\]\([^()]*?([^/()?#]+)(?:\?plain=1)?#L\d+\)")
-_KNOWLEDGE_BYTES = 20_000_000
+
+
+KINDS = ("patterns", "antipatterns")
+
+
+class Opened(NamedTuple):
+    path: str
+    saved: Saved | None
+    page: Page | None
+    """None if the file is missing, or is not ours."""
+
+
+def open_page(project: Project, slug: str, kind: str) -> Opened:
+    path = f"{KNOWLEDGE}/{slug}-{kind}.md"
+    saved = project.read(path, limits.KNOWLEDGE_BYTES)
+    return Opened(path, saved, read_page(saved.text.replace("\r\n", "\n"), path) if saved else None)
+
+
+def save_page(project: Project, path: str, saved: Saved | None, text: str) -> None:
+    """In the encoding and with the line ends that the file has."""
+    saved = saved or Saved("")
+    if text != saved.text.replace("\r\n", "\n"):
+        project.write(path, saved.encode(text.replace("\n", saved.newline)))
 
 
 class KnowledgeFiles:
@@ -26,12 +53,11 @@ class KnowledgeFiles:
 
     def write(self, result: Result) -> Result:
         files, notices = [], []
-        for kind in ("patterns", "antipatterns"):
-            path = f"{KNOWLEDGE}/{result.slug}-{kind}.md"
-            saved = self._project.read(path, _KNOWLEDGE_BYTES)
-            current = saved.text.replace("\r\n", "\n") if saved else ""
-            record = read_record(current, path)
-            if saved and current.strip() and not record:
+        # Both are read first: a conflict in one must not leave the other ahead of the store.
+        for kind, (path, saved, page) in [
+            (k, open_page(self._project, result.slug, k)) for k in KINDS
+        ]:
+            if saved and saved.text.strip() and not page:
                 if not self._force:
                     notices.append(
                         f"{path} was not written by learn, so it is left alone. "
@@ -39,21 +65,47 @@ class KnowledgeFiles:
                     )
                     continue
                 notices.append(f"The old {path} is kept as {self._back_up(path, saved)}.")
-            extracted = record.extracted if record else date.today().isoformat()
+            extracted = page.record.extracted if page else date.today().isoformat()
             rendered = self._templates.render(f"{kind}.md.j2", **template_values(result, extracted))
-            if saved and record:
-                text = revise(current, record, rendered, lambda b: self._outdated(b, result))
+            if page:
+                text = revise(page, rendered, lambda block: self._outdated(block, result))
             else:
-                saved, text = Saved(""), first_draft(rendered, extracted)
-            if text != current and not self._dry_run:
-                self._project.write(path, saved.encode(text.replace("\n", saved.newline)))
+                saved, text = None, first_draft(rendered, extracted)
+            if not self._dry_run:
+                save_page(self._project, path, saved, text)
             files.append(path)
         return replace(result, files=tuple(files), notices=(*result.notices, *notices))
+
+    def move(self, former: str, result: Result, vocabulary: Vocabulary) -> Result:
+        """A renamed campaign's files go with it, and so do a person's edits."""
+        # Lessons keep their ids. Those of follow-ups and the like come from the slug.
+        old, new = (
+            campaign_findings(replace(result.campaign, slug=slug), [], [], vocabulary)
+            for slug in (former, result.slug)
+        )
+        kept = {each.id for each in result.findings}
+        tags = {tag_of(a.id): tag_of(b.id) for a, b in zip(old, new, strict=True) if b.id in kept}
+        notices = []
+        for kind in KINDS:
+            path, saved, page = open_page(self._project, former, kind)
+            target = open_page(self._project, result.slug, kind)
+            if page and target.saved:
+                notices.append(
+                    f"{path} is left from the campaign's old name, and no longer counts."
+                )
+            elif saved and page and not self._dry_run:
+                page.retag(tags)
+                self._project.write(
+                    target.path, saved.encode(str(page).replace("\n", saved.newline))
+                )
+                self._project.path(path).unlink()
+                notices.append(f"{path} is now {target.path}.")
+        return replace(result, notices=(*result.notices, *notices))
 
     def _outdated(self, block: Block, result: Result) -> bool:
         """Only a source that we just read can take a finding back: a clone may lack the others."""
         # A merged rule is in force whether or not this run came across it again.
-        if block.id.startswith("R-") and (not self._with_rules or MERGED in block.text):
+        if block.tag.startswith("R") and (not self._with_rules or MERGED in block.text):
             return False
         links = _FIRST_LINK.search(block.text)
         read = {source.path.rpartition("/")[2] for source in result.campaign.sources}

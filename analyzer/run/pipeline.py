@@ -12,13 +12,18 @@ from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.history import gather_history
 from analyzer.campaigns.resolve import resolve
+from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry import AUDIT_LINES, gather_telemetry
 from analyzer.rules.merge import merge_rules
 from analyzer.run.analyze import Analysis
-from analyzer.run.feed_store import feed_store
 from analyzer.run.knowledge_files import KnowledgeFiles
-from analyzer.run.proposals import Proposals
+from analyzer.run.lessons import Lineage, follow
 from analyzer.run.result import Result
+from analyzer.run.setbacks import Setbacks
+from analyzer.store.events import Event
+from analyzer.store.feed import Feed
+from analyzer.store.left_out import left_out, taking_back
+from analyzer.store.linking import record_with_links
 from analyzer.store.store import Store
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
@@ -31,6 +36,8 @@ class Options:
     rules: bool = True
     hold_rules: bool = False
     """Prove rules, but leave them pending: nobody asked us to change harness.json."""
+    unasked: bool = False
+    """A hook started it, so it names no campaign on a person's behalf."""
     proposal: dict[str, Any] | None = None
     audit_lines: int | None = AUDIT_LINES
     commits: str | None = None
@@ -46,6 +53,7 @@ class Run:
     notices: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     """Why campaigns of a batch were not done."""
+    left_out: list[str] = field(default_factory=list)
     error: str | None = None
     """Why the rules or the store could not be written."""
 
@@ -58,28 +66,64 @@ def run(project: Project, options: Options, progress: Progress = lambda items, _
     done.notices += write_ups.namesakes(campaigns)
     if options.proposal is not None and len(campaigns) != 1:
         raise LearnError("--propose is about one campaign. Name it.")
-    if not campaigns:
-        return done
+    with Store(project, dry_run=options.dry_run) as store:
+        if campaigns := _wanted(campaigns, write_ups, store, options, done):
+            _learn(campaigns, write_ups, store, options, done, progress)
+    return done
 
-    git = Git.at(project.root)
+
+def _wanted(
+    campaigns: list[Campaign], write_ups: WriteUps, store: Store, options: Options, done: Run
+) -> list[Campaign]:
+    """Without those that were forgotten, unless a person names them again."""
+    forgotten = left_out(store) if campaigns else set()
+    if forgotten and options.targets and not options.unasked:
+        forgotten -= {each.slug for each in resolve(write_ups, options.targets, everything=False)}
+    done.left_out = [each.slug for each in campaigns if each.slug in forgotten]
+    done.notices += (
+        f"{slug} was forgotten, so it is left out. `learn {slug}` learns it again."
+        for slug in done.left_out
+    )
+    return [each for each in campaigns if each.slug not in forgotten]
+
+
+def _learn(
+    campaigns: list[Campaign],
+    write_ups: WriteUps,
+    store: Store,
+    options: Options,
+    done: Run,
+    progress: Progress,
+) -> None:
+    project, git = store.project, Git.at(store.project.root)
     histories = gather_history(git, write_ups, campaigns, options.commits)
     telemetry = gather_telemetry(write_ups, campaigns, options.audit_lines)
+    setbacks = Setbacks(store, insist=options.audit_lines != AUDIT_LINES)
+    lineage = Lineage(store, write_ups, campaigns)
 
     analysis = Analysis(write_ups, campaigns, git, options.proposal, rules=options.rules)
+    analysis.proposals.carry_over(lineage.former)
     for campaign in progress(campaigns, "Reading"):
-        slug = campaign.slug
-        done.results.append(analysis.of(campaign, histories[slug], telemetry[slug]))
+        logged = telemetry[campaign.slug]
+        logged.setbacks = setbacks.of(campaign.slug, logged.setbacks)
+        done.results.append(analysis.of(campaign, histories[campaign.slug], logged))
 
-    with project.lock(dry_run=options.dry_run):
+    with store.changing():
         for folder in () if options.dry_run else (KNOWLEDGE, ".claude"):
             with suppress(LearnError):
                 sweep(project.path(folder))
         if options.rules:
             _merge(project, done, options)
-        _write(project, done, options, progress)
-        if not options.dry_run:
-            _store(write_ups, done, analysis.proposals)
-    return done
+        events = _write(store, write_ups, lineage, options, done, progress)
+        try:
+            if not options.dry_run:
+                events += taking_back(store, (result.slug for result in done.results))
+                record_with_links(store, events)
+                setbacks.save()
+                analysis.proposals.save(store)
+        except LearnError as error:
+            done.error = done.error or str(error)
+        done.notices += analysis.proposals.notices + setbacks.notices + store.index.bad_lines
 
 
 def _merge(project: Project, done: Run, options: Options) -> None:
@@ -100,25 +144,29 @@ def _merge(project: Project, done: Run, options: Options) -> None:
             done.results[at] = replace(result, rules=rules, notices=(*result.notices, *notices))
 
 
-def _write(project: Project, done: Run, options: Options, progress: Progress) -> None:
+def _write(
+    store: Store,
+    write_ups: WriteUps,
+    lineage: Lineage,
+    options: Options,
+    done: Run,
+    progress: Progress,
+) -> list[Event]:
+    """Write the knowledge files. Returns what the written campaigns change in the store."""
     files = KnowledgeFiles(
-        project, force=options.force, dry_run=options.dry_run, with_rules=options.rules
+        store.project, force=options.force, dry_run=options.dry_run, with_rules=options.rules
     )
+    feed, changes = Feed(store), list[Event]()
     results, done.results = done.results, []
     for result in progress(results, "Writing"):
         try:
+            result, events = follow(result, feed, lineage)
+            if former := lineage.former.get(result.slug):
+                result = files.move(former, result, write_ups.vocabulary)
             done.results.append(files.write(result))
+            changes += events
         except LearnError as error:
             if len(results) == 1 and not options.everything:
                 raise
             done.failures.append(str(error))
-
-
-def _store(write_ups: WriteUps, done: Run, proposals: Proposals) -> None:
-    try:
-        with Store(write_ups.project) as store:
-            proposals.save(store)
-            feed_store(store, done.results, write_ups.slugs)
-            done.notices += proposals.notices + store.index.bad_lines
-    except LearnError as error:
-        done.error = done.error or str(error)
+    return changes

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from analyzer.base.errors import LearnError
 from analyzer.base.evidence import Evidence
 from analyzer.base.files import read_bytes
 from analyzer.base.git import Git
-from analyzer.base.jsonl import append_rows, parse_rows
+from analyzer.base.jsonl import parse_rows
 from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.base.tail import lines_backwards
 from analyzer.base.worktree import WorkTree, is_ours
@@ -63,6 +63,14 @@ class Proposals:
         for row in parse_rows(data, PROPOSALS, _stored, self.notices):
             self._kept[row["campaign"]][row["id"]] = row
 
+    def carry_over(self, former: Mapping[str, str]) -> None:
+        """From each renamed campaign's old slug to its new one."""
+        for slug, old in former.items():
+            for id, row in self._kept[old].items():
+                if id not in self._kept[slug]:
+                    self._kept[slug][id] = row | {"campaign": slug}
+                    self._new.append(self._kept[slug][id])
+
     def applied_to(self, slug: str, found: Findings, proposal: Row | None) -> WithProposals:
         """The extracted findings, with the earlier proposals and then the new ones that hold."""
         proposed, kept = WithProposals(found), self._kept[slug]
@@ -88,7 +96,7 @@ class Proposals:
 
     def save(self, store: Store) -> None:
         """Call it under the project's lock."""
-        append_rows(self._project.path(PROPOSALS), self._new)
+        self._project.append(PROPOSALS, self._new)
         for draft in self._unquoted:
             from analyzer.store.add import remember_locked
 

@@ -7,7 +7,7 @@ from analyzer.campaigns.findings import Finding
 from analyzer.run.result import Result
 from analyzer.run.template_values import INFERRED, is_inferred
 
-_INTERNAL_FIELDS = ("cost", "echoes", "listed_in", "phase", "rejected")
+_INTERNAL_FIELDS = ("cost", "listed_in", "phase", "rejected")
 _NEXT = (
     "review .planning/knowledge/ and promote useful rules to CLAUDE.md for permanent enforcement."
 )

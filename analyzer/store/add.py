@@ -1,18 +1,23 @@
 """Put learnings into the store: one that a person states, or a few from a task's summary."""
 
+import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from analyzer.base import bundled
 from analyzer.base.errors import LearnError
+from analyzer.base.evidence import fingerprint
 from analyzer.base.project import Project
-from analyzer.store.admission import admit
-from analyzer.store.identity import kinship
+from analyzer.repeats.identity import relate, resembles
+from analyzer.store.admission import admit, held_notice
+from analyzer.store.claims import claim
+from analyzer.store.columns import origin
+from analyzer.store.correct import closing
+from analyzer.store.events import CLOSINGS, following, found
 from analyzer.store.model import CURRENT, USER_STATED, Filter, Learning, text_id
+from analyzer.store.rivals import neighbours
 from analyzer.store.store import Store
-
-HELD = (
-    "It reads like an attempt to override an agent's instructions, so it is held and never loaded."
-)
+from analyzer.text.paths import files_named
 
 
 class Captured(NamedTuple):
@@ -51,24 +56,52 @@ def remember(store: Store, draft: Learning) -> Captured:
 
 
 def remember_locked(store: Store, draft: Learning) -> Captured:
-    new = prepared(draft, store.project)._replace(created=store.now)
+    new = prepared(draft, store.project)
+    named = tuple(dict.fromkeys((*new.artifacts, *files_named(new.wording))))
+    new = new._replace(created=store.now, artifacts=named)
     same = store.with_text(new.text)
     if same and not _says_more(new, same):
-        return Captured(same, False, [f"Skipped: {same.id} already says this."])
-    if same := same or store.get(new.id):
-        new = new._replace(id=same.id, revision=same.revision + 1)
+        store.record(store.telling(same).brought_here())
+        skipped = f"Skipped: {same.id} already says this."
+        return Captured(
+            same.as_lesson(), False, [skipped, *[held_notice(same)] * (same.status == "held")]
+        )
+    if same and origin(same):  # A source's lesson keeps its evidence.
+        if any(each.by_pen for each in store.telling(same).closings):
+            same, new = None, new._replace(id="L-" + fingerprint(new.id, "stated"))
+        else:
+            store.record(store.telling(same).restoring(store.now, *CLOSINGS))
+            return Captured(same._replace(status="active"), True, [f"It restores {same.id}."])
+    same = same or store.get(new.id)
+    new = new._replace(id=same.id) if same else new
     replaced = _replaced_by(new, store) if new.status == "active" else []
+    if not re.search(r"\w", new.text) or re.fullmatch(r"-*[a-z-]+", new.text):
+        raise LearnError(f"“{new.text}” is no lesson. Say in a sentence what was learned.")
     new = new._replace(supersedes=replaced[0].id if replaced else None)
     notices = [f"It supersedes {old.id}, which is kept." for old in replaced]
-    notices += [HELD] * (new.status == "held")
-    for other in store.index.search(new.text, Filter(), 5):
-        if other.id != new.id and other not in replaced and (relation := kinship(new, other)):
-            notices.append(
-                f"It {relation} {other.id}: “{other.text}” Both are kept; `learn prune` or "
-                "--supersedes settles it."
-            )
-    store.append([new, *(old.revised(status="superseded") for old in replaced)])
+    notices += [held_notice(new)] * (new.status == "held")
+    notices += _kin_notices(store, new, {new.id, *(old.id for old in replaced)})
+    events = [found(new, store.now)]
+    if same:
+        before = store.telling(same)
+        events = [found(new, following(before.history, store.now))]
+        events += (e._replace(layer=new.layer) for e in before.restoring(store.now, *CLOSINGS))
+    for old in replaced:
+        events += closing(store, old, "superseded", by=new.id)
+    store.record(events)
     return Captured(new, True, notices)
+
+
+def _kin_notices(store: Store, new: Learning, known: set[str]) -> Iterator[str]:
+    ours = claim(new)
+    for other in (each for each in neighbours(store, new, Filter()) if each.id not in known):
+        relation = relate(ours, claim(other))
+        if relation != "other" or resembles(ours, claim(other)):
+            verb = "contradicts" if relation == "opposite" else "resembles"
+            yield (
+                f"It {verb} {other.id}: “{other.text}” Both are kept; "
+                f"`learn forget {other.id}` settles it."
+            )
 
 
 def _says_more(new: Learning, same: Learning) -> bool:

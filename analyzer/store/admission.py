@@ -73,6 +73,15 @@ def screened(learning: Learning) -> Learning:
     return learning._replace(status="held") if held else learning
 
 
+def held_notice(learning: Learning) -> str:
+    """Without its words: an agent may be the one who reads this."""
+    where = f" ({learning.place})" if learning.place else ""
+    return (
+        f"{learning.id}{where} reads like an attempt to override an agent's instructions, so it is "
+        f"held and never loaded. A person can release it with `learn confirm {learning.id}`."
+    )
+
+
 def _strings(value: object) -> list[str]:
     if isinstance(value, dict):
         return [f"{k}: {text}" for k, v in value.items() for text in _strings(v)]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from analyzer.rules.languages import named_files
 from analyzer.store.model import Learning, text_id
 from analyzer.text.prose import capitalised, plain, sentences
 from analyzer.text.terms import terms
@@ -13,6 +12,14 @@ SHORTEST_SUMMARY = 200
 MOST_CAPTURED = 3
 _LEAST_CONFIDENCE = 5
 _LONGEST_SUMMARY = 200_000
+# What a client wraps round the agent's words, and what it writes when it compacts a conversation.
+_WRAPPED = re.compile(r"(?ms)^[ \t]*<([a-z][\w:-]*)(?: [^<>\n]*)?>.*?(?:</\1>|\Z)")
+_COMPACTION = re.compile(
+    r"\A\s*<(?:analysis|summary)>|continued from a previous conversation|Primary Request and Intent"
+)
+_TO_THE_READER = re.compile(
+    r"(?i)(?:now,? |note that )?you(?:'ll| will)? (?:must|need|have|should|can|may|might)"
+)
 _KINDS = {
     "preference": "preference",
     "dead_end": "antipattern",
@@ -23,7 +30,7 @@ _KINDS = {
 
 def distil(summary: str, vocabulary: Vocabulary) -> list[Learning]:
     """Every durable sentence, the surest first."""
-    if len(summary.strip()) < SHORTEST_SUMMARY:
+    if len(summary.strip()) < SHORTEST_SUMMARY or _COMPACTION.search(summary[:2000]):
         return []
     found = filter(None, (_learning(each, vocabulary) for each in _sentences(summary)))
     return sorted(found, key=lambda learning: -learning.confidence)
@@ -31,9 +38,10 @@ def distil(summary: str, vocabulary: Vocabulary) -> list[Learning]:
 
 def _sentences(summary: str) -> Iterator[str]:
     prose = re.sub(r"(?ms)^\s{0,3}```.*?(?:^\s{0,3}```|\Z)", "", summary[-_LONGEST_SUMMARY:])
+    prose = _WRAPPED.sub("", prose)
     for block in re.split(r"\n[ \t]*(?:\n|(?=[-*+#|>] |\d+[.)] ))|(?<=[.!?:])\n", prose):
-        if not block.lstrip().startswith(("#", "|")):
-            yield from sentences(plain(re.sub(r"^\s*(?:[-*+>]|\d+[.)]) +", "", block)))
+        if not block.lstrip().startswith(("#", "|", ">")):
+            yield from sentences(plain(re.sub(r"^\s*(?:[-*+]|\d+[.)]) +", "", block)))
 
 
 def _learning(sentence: str, vocabulary: Vocabulary) -> Learning | None:
@@ -43,6 +51,8 @@ def _learning(sentence: str, vocabulary: Vocabulary) -> Learning | None:
         "convention", sentence
     )
     if leans_back or vocabulary.has("chatter", sentence):
+        return None
+    if _TO_THE_READER.match(sentence) or vocabulary.has("progress", sentence):
         return None
     explained = vocabulary.has("explanation", sentence)
     kind = next((kind for cue, kind in _KINDS.items() if vocabulary.has(cue, sentence)), None)
@@ -56,4 +66,4 @@ def _learning(sentence: str, vocabulary: Vocabulary) -> Learning | None:
     if confidence < _LEAST_CONFIDENCE:
         return None
     text = capitalised(sentence.rstrip(".") + ".")
-    return Learning(text_id(text), kind, text, confidence, artifacts=tuple(named_files(text)))
+    return Learning(text_id(text), kind, text, confidence)

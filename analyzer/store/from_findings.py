@@ -1,33 +1,75 @@
-"""Findings as learnings, and what a campaign's run changes in the store."""
+"""Findings as lessons."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
-from analyzer.campaigns.findings import AntiPattern, Decision, Finding, Findings, Pattern
-from analyzer.store.model import Learning
+from analyzer.campaigns.findings import AntiPattern, Decision, Finding, Pattern
+from analyzer.campaigns.sources import Source
+from analyzer.store.model import BANDS, CAMPAIGN, IMPORTED, Learning, stamp
+from analyzer.text.paths import files_named
 from analyzer.text.prose import join_sentences, sentences, shorten
 
-CAMPAIGN = "campaign"
-"""The source of a learning that `learn run` wrote."""
-CONTENT = ("text", "title", "context", "problem", "solution")
+WORDING = ("text", "title", "context", "problem", "solution", "outcome")
+LETTERS = {"pattern": "P", "antipattern": "A", "decision": "D"}
+_QUOTES, _QUOTE_CHARS = 2, 300
 
 
 def lesson_id(finding_id: str) -> str:
     return "L-" + finding_id[2:]
 
 
-def lessons(findings: Findings, anonymise: Callable[[str], str]) -> Iterator[Learning]:
+def finding_id(learning: Learning) -> str:
+    return LETTERS.get(learning.kind, "P") + learning.id[1:]
+
+
+def lessons(findings: Iterable[Finding], anonymise: Callable[[str], str]) -> Iterator[Learning]:
     """Not follow-ups, which are tasks, nor the plans and decisions that only restate phases."""
     for finding in findings:
         if finding.origin != "derived" or isinstance(finding, AntiPattern):
-            fields = {name: anonymise(text) for name, text in _content(finding).items() if text}
-            if "text" in fields:
-                evidence = finding.evidence[0]
-                row = {"id": lesson_id(finding.id), "source": CAMPAIGN, **fields}
-                quoted = evidence._replace(quote=anonymise(shorten(evidence.quote, 200)))
-                yield Learning.from_row(row)._replace(evidence=(quoted,))
+            fields: dict[str, Any] = {
+                name: text and anonymise(text) for name, text in wording(finding).items()
+            }
+            if fields:
+                quotes = (
+                    each._replace(quote=anonymise(shorten(each.quote, _QUOTE_CHARS)))
+                    for each in finding.evidence[:_QUOTES]
+                )
+                lesson = Learning(
+                    lesson_id(finding.id), source=CAMPAIGN, evidence=tuple(quotes), **fields
+                )
+                doubtful = getattr(finding, "observation", False)
+                yield lesson._replace(
+                    artifacts=files_named(lesson.wording),
+                    confidence=BANDS["hypothesis" if doubtful else "emerging"],
+                )
 
 
-def _content(finding: Finding) -> dict[str, str | None]:
+def knowledge_lessons(
+    source: Source, days: Mapping[str, str], anonymise: Callable[[str], str]
+) -> Iterator[Learning]:
+    """Of a knowledge file that another tool wrote. `days` has the known campaigns' dates."""
+    start, campaign = source.period.start, campaign_of(source)
+    # A file may have been extracted long after its campaign.
+    known = (days.get(campaign), f"{start:%Y-%m-%d}" if start else None)
+    day = min((each for each in known if each), default="")
+    for lesson in lessons(source.findings, anonymise):
+        yield lesson._replace(
+            source=IMPORTED,
+            campaigns=(campaign,),
+            campaign_title=anonymise(source.title),
+            created=stamp(start) if start else "",
+            date=day,
+        )
+
+
+def campaign_of(knowledge_file: Source) -> str:
+    """The campaign that its header names. Without one, it stands for a session of its own."""
+    named = (knowledge_file.campaign or "").partition(".md")[0]
+    return named if re.fullmatch(r"\w[\w.-]*", named) else knowledge_file.slug
+
+
+def wording(finding: Finding) -> dict[str, Any]:
     if isinstance(finding, AntiPattern):
         return {
             "kind": "antipattern",
@@ -48,8 +90,9 @@ def _content(finding: Finding) -> dict[str, str | None]:
     if isinstance(finding, Decision):
         undone = f"(Outcome: {finding.outcome}.)" if finding.outcome == "reverted" else None
         reason = finding.rationale and f"Reason: {finding.rationale}"
+        outcome = "rejected" if finding.rejected else finding.outcome
         text = join_sentences(finding.decision, reason, undone)
-        return {"kind": "decision", "title": finding.decision, "text": text}
+        return {"kind": "decision", "title": finding.decision, "text": text, "outcome": outcome}
     return {}
 
 
@@ -59,12 +102,3 @@ def _beyond(name: str, text: str | None) -> str:
 
 def _headline(name: str, text: str | None) -> str:
     return _beyond(name, text and sentences(text)[0])
-
-
-def confirmed(learning: Learning, slug: str, now: str) -> Learning:
-    """A second independent sighting validates a lesson; each one after that adds a point."""
-    rise = 2 if len(learning.campaigns) <= 1 else 1
-    confidence = min(10, learning.confidence + rise)
-    return learning.revised(
-        confidence=confidence, campaigns=(*learning.campaigns, slug), validated=now
-    )

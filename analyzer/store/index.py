@@ -1,45 +1,47 @@
-"""Keep the index's tables in step with the store's files."""
+"""Keep the index's tables in step with the store's files and the knowledge files."""
 
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from analyzer.base import limits
-from analyzer.base.errors import LearnError
-from analyzer.base.files import read_bytes, signature
+from analyzer.base.files import signature
 from analyzer.base.home import release
-from analyzer.store.model import Learning, same_text
-from analyzer.text.search_text import index_text
+from analyzer.base.project import Project
+from analyzer.store.columns import columns, word_columns
+from analyzer.store.events import Event, Telling, fold
+from analyzer.store.files import StoreFile, file_events, page_events
+from analyzer.store.groups import members
+from analyzer.store.keys import event_key, storable
+from analyzer.store.pen import page_name
 
 _SCHEMA = """
-CREATE TABLE files (path TEXT PRIMARY KEY, signature TEXT, size INT, crc INT, lines INT, bad TEXT);
+CREATE TABLE state (stamp INT, bad TEXT);
+CREATE TABLE files (name TEXT PRIMARY KEY, signature TEXT, size INT, crc INT, lines INT, bad TEXT);
+CREATE TABLE events (telling TEXT, page TEXT, body TEXT);
+CREATE INDEX events_by_telling ON events (telling);
+CREATE INDEX events_by_page ON events (page) WHERE page IS NOT NULL;
+CREATE TABLE links (a TEXT, b TEXT, PRIMARY KEY (a, b)) WITHOUT ROWID;
 CREATE TABLE learnings (
-    at INTEGER PRIMARY KEY AUTOINCREMENT, id_space TEXT, id TEXT, precedence INT, layer TEXT,
-    kind TEXT, key TEXT, status TEXT, confidence INT, category TEXT, namespace TEXT, project TEXT,
-    tags TEXT, created TEXT, campaign TEXT, wording INT, topic INT, UNIQUE (id, id_space));
+    at INTEGER PRIMARY KEY AUTOINCREMENT, telling TEXT UNIQUE, lesson TEXT, voice INT, layer TEXT,
+    kind TEXT, key TEXT, status TEXT, confidence INT, standing INT, category TEXT, namespace TEXT,
+    project TEXT, tags TEXT, created TEXT, origin TEXT, path TEXT, page TEXT,
+    wording INT, topic INT, digest INT);
 CREATE INDEX by_wording ON learnings (wording);
 CREATE INDEX by_topic ON learnings (topic);
+CREATE INDEX by_standing ON learnings (standing, created) WHERE standing > 0;
+CREATE INDEX by_lesson ON learnings (lesson) WHERE lesson IS NOT NULL;
 CREATE INDEX by_key ON learnings (key) WHERE key IS NOT NULL;
-CREATE INDEX by_campaign ON learnings (campaign) WHERE campaign IS NOT NULL;
+CREATE INDEX by_origin ON learnings (origin, path) WHERE origin IS NOT NULL;
+CREATE INDEX by_page ON learnings (page) WHERE page IS NOT NULL;
 CREATE TABLE bodies (at INTEGER PRIMARY KEY, body TEXT);
 CREATE VIRTUAL TABLE words USING fts5 (
     text, details, tags, evidence, content='', tokenize='porter unicode61 remove_diacritics 2')
 """
-_COPIED = ("id", "layer", "kind", "key", "status", "confidence", "category", "namespace", "created")
-
-
-class StoreFile(NamedTuple):
-    path: Path
-    shown: str
-    layer: str
-
-
-def text_hash(text: str) -> int:
-    """Narrows a look-up to a row or two; the caller compares the text itself."""
-    return zlib.crc32(text.encode("utf-8", "backslashreplace"))
+_TABLES = ("state", "files", "events", "links", "learnings", "bodies", "words")
+_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class _Progress(NamedTuple):
@@ -52,54 +54,146 @@ class _Progress(NamedTuple):
     bad: str = "[]"
 
 
-def catch_up(db: sqlite3.Connection, files: Sequence[StoreFile]) -> list[str]:
-    """Returns a notice for each line that had to be skipped."""
-    signatures = {file: f"{release()} {signature(file.path)}" for file in files}
-    held = _progress(db)
-    if {ascii(f): now for f, now in signatures.items()} != {
-        f: p.signature for f, p in held.items()
-    }:
-        db.execute("BEGIN IMMEDIATE")
-        _take_in(db, signatures)
-        db.execute("COMMIT")
-        held = _progress(db)
-    return [notice for progress in held.values() for notice in json.loads(progress.bad)]
+def catch_up(
+    db: sqlite3.Connection,
+    project: Project,
+    files: Sequence[StoreFile],
+    pages: Mapping[str, str],
+    stamp: int,
+) -> None:
+    db.execute("BEGIN IMMEDIATE")
+    update = _Update(db, project)
+    update.take_files(files)
+    update.take_pages(pages)
+    update.write_rows()
+    bad = [notice for [each] in db.execute("SELECT bad FROM files") for notice in json.loads(each)]
+    db.execute("REPLACE INTO state (rowid, stamp, bad) VALUES (1, ?, ?)", (stamp, json.dumps(bad)))
+    db.execute("COMMIT")
 
 
-def _progress(db: sqlite3.Connection) -> dict[str, _Progress]:
-    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'files'").fetchone():
-        return {}
-    return {file: _Progress(*rest) for file, *rest in db.execute("SELECT * FROM files")}
+def events_of(db: sqlite3.Connection, tellings: Iterable[str]) -> dict[str, list[Event]]:
+    events: defaultdict[str, list[Event]] = defaultdict(list)
+    query = f"SELECT telling, body FROM events WHERE telling {_AMONG}"
+    for telling, body in db.execute(query, (json.dumps(list(tellings)),)):
+        events[telling].append(Event(*json.loads(body)))
+    return events
 
 
-def _take_in(db: sqlite3.Connection, signatures: dict[StoreFile, str]) -> None:
-    """Read what was appended. After any other change, start again from nothing."""
-    held = _progress(db)
-    stale = (f for f, now in signatures.items() if held.get(ascii(f), _Progress()).signature != now)
-    changed = {file: _data(file) for file in stale}
-    same_files = held.keys() == set(map(ascii, signatures))
-    if not (same_files and all(_grew(f, data, held[ascii(f)]) for f, data in changed.items())):
-        for table in ("files", "learnings", "bodies", "words"):
-            db.execute(f"DROP TABLE IF EXISTS {table}")
-        for statement in _SCHEMA.split(";"):
-            db.execute(statement)
-        held, changed = {}, {file: changed.get(file) or _data(file) for file in signatures}
-    for file, data in changed.items():
-        before = held.get(ascii(file), _Progress())
-        new, bad = data[before.size :], json.loads(before.bad)
-        _insert(db, _parse(file, new, before.lines + 1, bad))
-        crc, lines = zlib.crc32(new, before.crc), before.lines + new.count(b"\n")
-        after = _Progress(signatures[file], len(data), crc, lines, json.dumps(bad))
-        db.execute("REPLACE INTO files VALUES (?,?,?,?,?,?)", (ascii(file), *after))
+def linked_to(db: sqlite3.Connection, tellings: Iterable[str]) -> set[str]:
+    reached, new = set[str](), set(tellings)
+    while new:
+        reached |= new
+        new = {
+            b for [b] in db.execute(f"SELECT b FROM links WHERE a {_AMONG}", (json.dumps([*new]),))
+        }
+        new -= reached
+    return reached
 
 
-def storable(value: object) -> object:
-    unusual = isinstance(value, str) and not value.isascii()
-    return str(value).encode("utf-8", "replace").decode() if unusual else value
+class _Update:
+    def __init__(self, db: sqlite3.Connection, project: Project) -> None:
+        self._db, self._project = db, project
+        built = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'files'").fetchone()
+        rows = db.execute("SELECT * FROM files") if built else ()
+        self._held = {name: _Progress(*rest) for name, *rest in rows}
+        self._changed: dict[str, Telling | None] = {}
 
+    def take_files(self, files: Sequence[StoreFile]) -> None:
+        """Read what was appended. After any other change, start again from nothing."""
+        now = {file: f"{release()} {signature(file.path)}" for file in files}
+        stale = {f: f.read() for f in files if self._before(f).signature != now[f]}
+        same_files = {name for name in self._held if name[0] != "/"} == set(map(ascii, files))
+        if not (same_files and all(_grew(f, data, self._before(f)) for f, data in stale.items())):
+            for statement in (*(f"DROP TABLE IF EXISTS {t}" for t in _TABLES), *_SCHEMA.split(";")):
+                self._db.execute(statement)
+            self._held, stale = {}, {file: stale.get(file) or file.read() for file in files}
+        new: list[str] = []
+        for file, data in stale.items():
+            before = self._before(file)
+            added, bad = data[before.size :], json.loads(before.bad)
+            new += self._insert(file_events(file, added, before.lines + 1, bad))
+            crc, lines = zlib.crc32(added, before.crc), before.lines + added.count(b"\n")
+            self._note(ascii(file), _Progress(now[file], len(data), crc, lines, json.dumps(bad)))
+        self._fold(new)
 
-def _data(file: StoreFile) -> bytes:
-    return read_bytes(file.path, file.shown, limits.STORE_BYTES) or b""
+    def take_pages(self, pages: Mapping[str, str]) -> None:
+        """Read each knowledge file that has changed, or whose lessons have."""
+        held = {name[1:]: each.signature for name, each in self._held.items() if name[0] == "/"}
+        stale = {name for name in pages.keys() | held if held.get(name) != pages.get(name, "")}
+        moved = f"SELECT DISTINCT page FROM learnings WHERE page NOT NULL AND telling {_AMONG}"
+        stale |= {page for [page] in self._db.execute(moved, (json.dumps([*self._changed]),))}
+        shown: defaultdict[str, set[str]] = defaultdict(set)
+        for key, telling in self._changed.items():
+            if telling and telling.here and (name := page_name(telling.said)):
+                shown[name].add(key)
+        penned, edits = set[str](), {}
+        for name in stale | shown.keys():
+            stored = self._db.execute(
+                "SELECT telling FROM learnings WHERE page = ?", (storable(name),)
+            )
+            keys = shown[name] | {key for [key] in stored}
+            self._fold(keys - self._changed.keys())
+            said = (telling.said for key in sorted(keys) if (telling := self._changed[key]))
+            bad: list[str] = []
+            lessons = [each for each in said if page_name(each) == name]
+            edits[name] = page_events(self._project, name, lessons, bad)
+            gone = self._db.execute(
+                "DELETE FROM events WHERE page = ? RETURNING telling", (storable(name),)
+            )
+            penned |= {key for [key] in gone}
+            self._note(f"/{name}", _Progress(pages.get(name, ""), bad=json.dumps(bad)))
+        for name, events in edits.items():
+            penned.update(self._insert(events, name))
+        self._fold(sorted(penned))
+
+    def write_rows(self) -> None:
+        self._fold(linked_to(self._db, self._changed) - self._changed.keys())
+        for key in (key for key, telling in self._changed.items() if not telling):
+            self._db.execute("DELETE FROM learnings WHERE telling = ?", (key,))
+        for in_portfolio in (False, True):
+            chosen = {
+                each.said.id: each
+                for each in filter(None, self._changed.values())
+                if (each.said.layer == "portfolio") == in_portfolio
+            }
+            for member in members(list(chosen.values())):
+                telling = chosen[member.learning.id]
+                words = word_columns(member.learning, telling.learning)
+                digest = zlib.crc32(ascii(words).encode())
+                row = columns(member, telling) | {"digest": digest}
+                same_words = "SELECT at FROM learnings WHERE telling = ? AND digest = ?"
+                kept = self._db.execute(same_words, (row["telling"], digest)).fetchone()
+                # The word index cannot forget, so new words get a new number.
+                at = self._put("learnings", at=kept and kept[0], **row)
+                self._put("bodies", at=at, body=member.learning.packed())
+                if not kept:
+                    self._put("words", rowid=at, **words)
+
+    def _before(self, file: StoreFile) -> _Progress:
+        return self._held.get(ascii(file), _Progress())
+
+    def _note(self, name: str, progress: _Progress) -> None:
+        self._db.execute("REPLACE INTO files VALUES (?,?,?,?,?,?)", (storable(name), *progress))
+
+    def _insert(self, events: Iterable[Event], page: str | None = None) -> list[str]:
+        keys = []
+        for event in events:
+            keys.append(key := event_key(event.id, event.layer))
+            self._put("events", telling=key, page=page, body=json.dumps(event))
+            if event.name == "repeats":
+                other = event_key(event.fields.get("of", ""), event.layer)
+                self._db.execute("REPLACE INTO links VALUES (?1, ?2), (?2, ?1)", (key, other))
+        return keys
+
+    def _fold(self, keys: Collection[str]) -> None:
+        events = events_of(self._db, keys) if keys else {}
+        self._changed |= {key: fold(events.get(key, ())) for key in dict.fromkeys(keys)}
+
+    def _put(self, table: str, **values: Any) -> int | None:
+        statement = (
+            f"REPLACE INTO {table} ({','.join(values)}) VALUES ({','.join('?' * len(values))})"
+        )
+        return self._db.execute(statement, list(map(storable, values.values()))).lastrowid
 
 
 def _grew(file: StoreFile, data: bytes, held: _Progress) -> bool:
@@ -107,69 +201,3 @@ def _grew(file: StoreFile, data: bytes, held: _Progress) -> bool:
     whole = not held.size or (file.layer != "skill" and data[held.size - 1 : held.size] == b"\n")
     same = zlib.crc32(memoryview(data)[: held.size]) == held.crc
     return whole and same and held.signature.startswith(release())
-
-
-def _parse(file: StoreFile, data: bytes, first: int, bad: list[str]) -> Iterator[Learning]:
-    from analyzer.base.encoding import decode
-    from analyzer.base.jsonl import parse_rows
-    from analyzer.store.exchange import skill_md
-
-    if file.layer != "skill":
-        yield from parse_rows(
-            data, file.shown, lambda row: Learning.from_row(row, file.layer), bad, first
-        )
-        return
-    try:
-        rows = skill_md.rows(decode(data, file.shown).text)
-    except LearnError as error:
-        bad.append(str(error))
-        return
-    for line, row in rows:
-        try:
-            learning = skill_md.FORMAT.read(row)
-            yield learning._replace(
-                id=str(row["id"]), namespace=file.path.parent.name, layer="skill"
-            )
-        except ValueError as error:
-            bad.append(f"{file.shown}:{line} was skipped and kept: {error}.")
-
-
-def _insert(db: sqlite3.Connection, learnings: Iterable[Learning]) -> None:
-    from analyzer.store.admission import screened
-    from analyzer.store.identity import topic
-
-    def put(table: str, **columns: object) -> int | None:
-        statement = (
-            f"REPLACE INTO {table} ({','.join(columns)}) VALUES ({','.join('?' * len(columns))})"
-        )
-        return db.execute(statement, list(map(storable, columns.values()))).lastrowid
-
-    # Screened here, so that a hand edit or a pulled commit is held like anything else.
-    for each in map(screened, learnings):
-        id_space = "project" if each.layer == "private" else each.layer
-        # By revision and not by position: a union merge interleaves two branches' lines.
-        precedence = 2 * each.revision + (each.status != "active")
-        found = "SELECT precedence FROM learnings WHERE id = ? AND id_space = ?"
-        if (db.execute(found, (storable(each.id), id_space)).fetchone() or (0,))[0] > precedence:
-            continue
-        tags = "\n".join(("", *each.tags, "")).casefold()
-        at = put(
-            "learnings",
-            **{column: getattr(each, column) for column in _COPIED},
-            id_space=id_space,
-            precedence=precedence,
-            project=each.project and each.project.casefold(),
-            tags=tags,
-            campaign=next(iter(each.campaigns), None),
-            wording=text_hash(same_text(each.text)),
-            topic=text_hash(topic(each)),
-        )
-        put("bodies", at=at, body=json.dumps(each.as_row()))
-        put(
-            "words",
-            rowid=at,
-            text=index_text(each.text),
-            details=index_text(" ".join(filter(None, (each.context, each.problem, each.solution)))),
-            tags=index_text(f"{tags} {each.key or ''}"),
-            evidence=index_text(" ".join(evidence.quote for evidence in each.evidence)),
-        )

@@ -1,5 +1,6 @@
-"""The store's one record type."""
+"""A lesson as it stands today."""
 
+import json
 import unicodedata
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -19,6 +20,10 @@ BANDS = {"hypothesis": 3, "emerging": 6, "validated": 8}
 STATUSES = ("active", "pending-review", "held", "superseded", "withdrawn", "deprecated")
 CURRENT = STATUSES[:3]
 USER_STATED = "user-stated"
+CAMPAIGN = "campaign"
+"""The source of a lesson that `learn run` wrote."""
+IMPORTED = "imported"
+"""The source of a lesson from a knowledge file that another tool wrote."""
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
@@ -55,7 +60,19 @@ class Learning(NamedTuple):
     unknown: Mapping[str, Any] = _NOTHING
     """Keys of a stored row that this release does not know, kept for the one that does."""
     layer: str = "project"
-    """Where it was read from. It is not stored."""
+    """Where it was read from."""
+    date: str = ""
+    """The day of its campaign."""
+    campaign_title: str | None = None
+    outcome: str | None = None
+    """Of a decision."""
+    imported: str | None = None
+    strikes: int = 1
+    """How many independent sources tell it."""
+    same_as: str | None = None
+    """For a later telling of a lesson: the id of the first."""
+    corrected: str | None = None
+    """The place in a knowledge file where a person gave it this wording."""
 
     @property
     def band(self) -> str:
@@ -72,21 +89,39 @@ class Learning(NamedTuple):
         """Every word that could be shown to an agent."""
         return "\n".join(filter(None, (self.text, self.context, self.problem, self.solution)))
 
-    def revised(self, **changes: Any) -> "Learning":
-        return self._replace(**changes, revision=self.revision + 1)
+    @property
+    def age(self) -> tuple[str, str, bool, str]:
+        """Sorts the older first: by when it happened, and not by when it was stored."""
+        return self.date or self.created[:10], self.created, bool(self.corrected), self.id
+
+    @property
+    def place(self) -> str | None:
+        return next(filter(None, (each.place for each in self.evidence)), None)
+
+    def as_lesson(self) -> "Learning":
+        """A telling, under the id of the lesson that it tells."""
+        return self._replace(id=self.same_as, same_as=None) if self.same_as else self
 
     def as_row(self) -> dict[str, Any]:
         """For storing: without what is empty."""
-        row: dict[str, Any] = {
-            key: value for key, value in zip(self._fields[:-2], self, strict=False) if value
-        }
+        row: dict[str, Any] = {key: value for key in _TYPES if (value := getattr(self, key))}
         if self.evidence:
             row["evidence"] = [each.as_json() for each in self.evidence]
         return {**row, **self.unknown}
 
+    def packed(self) -> str:
+        """Every field, for the index, which reads it back without checking."""
+        return json.dumps(self, default=dict)
+
+    @classmethod
+    def unpacked(cls, text: str) -> "Learning":
+        fields: list[Any] = [tuple(v) if type(v) is list else v for v in json.loads(text)]
+        learning = cls(*fields)
+        return learning._replace(evidence=tuple(Evidence(*each) for each in learning.evidence))
+
     def as_json(self) -> dict[str, Any]:
         row = self._asdict() | {"evidence": [each.as_json() for each in self.evidence]}
-        del row["foreign"], row["unknown"]
+        del row["foreign"], row["unknown"], row["imported"]
         return row | {"band": self.band}
 
     @classmethod
@@ -118,8 +153,9 @@ class Learning(NamedTuple):
         return learning
 
 
+_DERIVED = ("unknown", "layer", "strikes", "same_as", "corrected")
 _TYPES: dict[str, type] = {
-    **dict.fromkeys(Learning._fields[:-2], str),
+    **{field: str for field in Learning._fields if field not in _DERIVED},
     **dict.fromkeys(("evidence", "artifacts", "tags", "campaigns", "seen_in"), tuple),
     "confidence": int,
     "revision": int,
@@ -139,6 +175,13 @@ def _entries(key: str, values: Any) -> tuple[Any, ...]:
     return tuple(values)
 
 
+class Dossier(NamedTuple):
+    lesson: Learning
+    history: list[dict[str, Any]]
+    guards: list[dict[str, Any]]
+    opposites: list[Learning]
+
+
 class Filter(NamedTuple):
     kind: str | None = None
     key: str | None = None
@@ -150,6 +193,8 @@ class Filter(NamedTuple):
     statuses: tuple[str, ...] = CURRENT
     layers: tuple[str, ...] = ("project", "private")
     this_project_only: bool = False
+    every_telling: bool = False
+    """Each telling of a lesson under its own id, and not the lesson once."""
 
 
 def same_text(text: str) -> str:

@@ -2,25 +2,35 @@
 
 import json
 import sqlite3
-from collections.abc import Sequence
+import zlib
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from analyzer.base.home import home
-from analyzer.store.index import StoreFile, catch_up, storable
+from analyzer.base.files import signature
+from analyzer.base.home import home, release
+from analyzer.base.project import Project
+from analyzer.store.files import StoreFile, page_signatures
+from analyzer.store.keys import storable
 from analyzer.store.model import Filter, Learning
 from analyzer.text.search_text import search_terms
 
+if TYPE_CHECKING:
+    from analyzer.store.events import Event
+
+T = TypeVar("T")
 _COLUMN_WEIGHTS = "3, 1, 2, 0.5"
 # Confidence moves a score by up to a half; among equals, the newer comes first.
 _WEIGHTED = f"bm25(words, {_COLUMN_WEIGHTS}) * (17 + confidence), created DESC"
+_TELLINGS_A_LESSON = 4
 
 
 class Index:
-    def __init__(self, name: str, files: Sequence[StoreFile], project: str) -> None:
+    def __init__(self, project: Project, files: Sequence[StoreFile]) -> None:
+        name = project.tree_key if project.real else "default"
         self._path = home() / "cache" / f"index-{name}.sqlite"
-        self._files, self._project = files, project
+        self._project, self._files = project, files
         self._db: sqlite3.Connection | None = None
         self.bad_lines: list[str] = []
 
@@ -35,23 +45,50 @@ class Index:
         """`equal` holds columns and the values that they must have."""
         where, values = self._where(wanted)
         where += "".join(f" AND {column} = ?" for column in equal)
+        where += " AND voice" * (not wanted.every_telling)
+        where += " AND standing > 0" * order.startswith("standing")
         chosen = f"SELECT at FROM learnings WHERE {where} ORDER BY {order} LIMIT {limit}"
-        return self._learnings(chosen, [*values, *equal.values()])
+        found = self._learnings(chosen, [*values, *equal.values()])
+        return found if wanted.every_telling else [each.as_lesson() for each in found]
 
     def search(self, query: str, wanted: Filter, limit: int) -> list[Learning]:
-        terms = search_terms(query)
-        if not terms:
-            return []
+        """Each lesson once, in the words of the telling that fits best."""
+        found = self.matching(search_terms(query), wanted, limit * _TELLINGS_A_LESSON)
+        if wanted.every_telling:
+            return found[:limit]
+        lessons: dict[str, Learning] = {}
+        for each in map(Learning.as_lesson, found):
+            lessons.setdefault(each.id, each)
+        return list(lessons.values())[:limit]
+
+    def matching(self, terms: Sequence[str], wanted: Filter, limit: int) -> list[Learning]:
+        """The tellings that hold any of these words, the best first."""
         where, values = self._where(wanted)
         chosen = (
             "SELECT at FROM words CROSS JOIN learnings ON at = words.rowid "
             f"WHERE words MATCH ? AND {where} ORDER BY {_WEIGHTED} LIMIT {limit}"
         )
-        return self._learnings(chosen, [" OR ".join(f'"{term}"' for term in terms), *values])
+        query = " OR ".join(f'"{term}"' for term in terms)
+        return self._learnings(chosen, [query, *values]) if terms else []
+
+    def holders(self, term: str, most: int) -> int:
+        """How many tellings hold this word. Counting stops at `most`."""
+        query = f"SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT {most})"
+        return int(self.rows(query, f'"{term}"')[0][0])
 
     def count(self, wanted: Filter) -> int:
         where, values = self._where(wanted)
-        return int(self._query(f"SELECT count(*) FROM learnings WHERE {where}", values)[0][0])
+        where += " AND voice" * (not wanted.every_telling)
+        return int(self.rows(f"SELECT count(*) FROM learnings WHERE {where}", *values)[0][0])
+
+    def events(self, tellings: Iterable[str], *, linked: bool = False) -> dict[str, list["Event"]]:
+        from analyzer.store.index import events_of, linked_to
+
+        keys = list(tellings)
+        return self._asking(lambda db: events_of(db, linked_to(db, keys) if linked else keys))
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        return self._asking(lambda db: db.execute(query, list(map(storable, values))).fetchall())
 
     def _where(self, wanted: Filter) -> tuple[str, list[object]]:
         clauses = ["confidence BETWEEN ? AND ?"]
@@ -68,35 +105,25 @@ class Index:
             values.append(f"\n{wanted.tag.casefold()}\n")
         if wanted.this_project_only:
             clauses.append("(project IS NULL OR project = ?)")
-            values.append(self._project.casefold())
+            values.append(self._project.name.casefold())
         return " AND ".join(clauses), values
 
     def _learnings(self, chosen: str, values: Sequence[object]) -> list[Learning]:
-        query = (
-            f"WITH chosen AS MATERIALIZED ({chosen}) SELECT body, layer FROM chosen "
-            "CROSS JOIN bodies USING (at) CROSS JOIN learnings USING (at)"
-        )
-        rows = self._query(query, values)
-        try:
-            return [Learning.from_row(json.loads(body), layer) for body, layer in rows]
-        except (ValueError, TypeError, AttributeError):
-            self._discard()
-            return [
-                Learning.from_row(json.loads(b), layer) for b, layer in self._query(query, values)
-            ]
+        query = f"WITH c AS MATERIALIZED ({chosen}) SELECT body FROM c CROSS JOIN bodies USING (at)"
+        given = list(map(storable, values))
+        return self._asking(lambda db: [Learning.unpacked(b) for [b] in db.execute(query, given)])
 
-    def _query(self, query: str, values: Sequence[object]) -> list[Any]:
-        values = [storable(value) for value in values]
+    def _asking(self, ask: Callable[[sqlite3.Connection], T]) -> T:
         try:
             self._db = self._db or self._open(self._path)
-            return self._db.execute(query, values).fetchall()
+            return ask(self._db)
         except (sqlite3.Error, OSError, ValueError, TypeError):
             self._discard()
         try:
             self._db = self._open(self._path)
         except (sqlite3.Error, OSError):  # A full or read-only home only costs time.
             self._db = self._open(None)
-        return self._db.execute(query, values).fetchall()
+        return ask(self._db)
 
     def _discard(self) -> None:
         self.close()
@@ -110,8 +137,20 @@ class Index:
         db = sqlite3.connect(path or ":memory:", timeout=60, isolation_level=None)
         try:
             db.execute("PRAGMA synchronous = OFF")
-            self.bad_lines = catch_up(db, self._files)
+            pages = page_signatures(self._project) if self._project.real else {}
+            files = [(file, signature(file.path)) for file in self._files]
+            stamp = zlib.crc32(ascii((release(), files, sorted(pages.items()))).encode())
+            if _state(db)[0] != stamp:
+                from analyzer.store.index import catch_up
+
+                catch_up(db, self._project, self._files, pages, stamp)
+            self.bad_lines = json.loads(_state(db)[1])
         except BaseException:
             db.close()
             raise
         return db
+
+
+def _state(db: sqlite3.Connection) -> tuple[int | None, str]:
+    built = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchone()
+    return db.execute("SELECT stamp, bad FROM state").fetchone() if built else (None, "[]")

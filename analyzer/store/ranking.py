@@ -5,13 +5,11 @@ from datetime import datetime, timedelta
 
 from analyzer.jsregex.matching import matcher
 from analyzer.rules.model import Hazard
-from analyzer.store.identity import topic
 from analyzer.store.model import Learning, stamp
 from analyzer.text.search_text import FILLER, search_terms
 
 CONSIDERED = 20
 MOST_LOADED = 15
-_OVERRIDING = ("built-in", "portfolio", "skill", "private", "project")
 _RECENT = timedelta(days=30)
 _FUSION_DAMPING = 60
 
@@ -59,20 +57,9 @@ def select(
         recent = (learning.validated or "") >= since
         return 2 * learning.confidence + 2 * recent + 2 * (learning.namespace in skills)
 
-    standing = {each.id for each in _not_overridden([*relevant, *fill])}
     chosen: list[Learning] = []
     for pool in (relevant, fill):
-        considered = [each for each in pool if each.id in standing][:CONSIDERED]
+        considered = pool[:CONSIDERED]
         best = sorted(considered, key=score, reverse=True)[: MOST_LOADED - len(chosen)]
         chosen += (each for each in considered if each in best)
     return chosen
-
-
-def _not_overridden(learnings: Sequence[Learning]) -> Iterable[Learning]:
-    """Of one lesson in several layers, the nearest layer's; within a layer, the surest."""
-    taken: set[object] = set()
-    for each in sorted(learnings, key=lambda e: (-_OVERRIDING.index(e.layer), -e.confidence)):
-        names = {topic(each), (each.kind, each.key) if each.key else each.id}
-        if taken.isdisjoint(names):
-            yield each
-        taken |= names

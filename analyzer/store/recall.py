@@ -26,9 +26,10 @@ def search(
     return found
 
 
-def load(store: Store, task: str, skills: Sequence[str], wanted: Filter) -> list[Learning]:
+def load(store: Store, task: str, skills: Sequence[str], wanted: Filter) -> list[list[Learning]]:
     from analyzer.rules.hazards import hazards
     from analyzer.store.ranking import MOST_LOADED, built_in, select
+    from analyzer.store.rivals import distinct, with_opposites
 
     layers = ("project", "private", "portfolio", "skill")
     wanted = wanted._replace(layers=layers, statuses=("active",), this_project_only=True)
@@ -50,6 +51,6 @@ def load(store: Store, task: str, skills: Sequence[str], wanted: Filter) -> list
     if len(trusted) < _FETCHED or len(select(trusted, fill, skills, store.time)) < MOST_LOADED:
         fill += relevant(wanted._replace(max_confidence=3))
         fill += relevant(wanted._replace(statuses=("pending-review",)))
-    chosen = select(trusted, fill, skills, store.time)
-    store.count_reads(chosen)
-    return chosen
+    standing = distinct([*trusted, *fill])
+    trusted, fill = ([each for each in pool if each in standing] for pool in (trusted, fill))
+    return list(with_opposites(store, select(trusted, fill, skills, store.time), wanted))

@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from analyzer.store.model import BANDS, KINDS, Learning
+from analyzer.store.model import BANDS, KINDS, Dossier, Learning
+from analyzer.store.statement import statement
+from analyzer.text.escaping import cell, inline
+from analyzer.text.prose import join_sentences
 
 _HEADINGS = {"antipattern": "Anti-patterns", "ambiguity": "Ambiguities"}
 
@@ -13,8 +16,10 @@ def empty(project: str) -> str:
     return f'No learnings yet for {project}. Add the first one with `learn add "…"`.'
 
 
-def by_kind(learnings: Sequence[Learning]) -> Iterator[tuple[str, list[Learning]]]:
-    for kind in KINDS:
+def by_kind(
+    learnings: Sequence[Learning], first: str = KINDS[0]
+) -> Iterator[tuple[str, list[Learning]]]:
+    for kind in dict.fromkeys((first, *KINDS)):
         if group := [each for each in learnings if each.kind == kind]:
             yield _HEADINGS.get(kind, f"{kind.capitalize()}s"), group
 
@@ -27,11 +32,39 @@ def entry(learning: Learning) -> str:
         learning.namespace,
         learning.layer if learning.layer != "project" else None,
         learning.status if learning.status != "active" else None,
-        learning.created[:10],
-        next((each.place for each in learning.evidence), None),
+        learning.same_as and f"merged into {learning.same_as}",
+        f"{learning.strikes} campaigns" if learning.strikes > 1 else None,
+        learning.date or learning.created[:10],
+        learning.corrected and f"edited at {learning.corrected}",
+        learning.place,
     ]
-    text = " ".join(learning.text.split())
-    return f"{learning.id}  {text}\n    {' · '.join(filter(None, notes))}"
+    first, *rest = _said(learning)
+    return "\n    ".join([f"{learning.id}  {first}", *rest, " · ".join(filter(None, notes))])
+
+
+def _said(learning: Learning) -> list[str]:
+    return [f"{label}: {text}" if label else text for label, text in statement(learning)]
+
+
+def dossier_text(dossier: Dossier) -> str:
+    lesson = dossier.lesson
+    sections = {
+        "Campaigns": [", ".join(lesson.campaigns)] if lesson.campaigns else [],
+        "Files": [", ".join(lesson.artifacts)] if lesson.artifacts else [],
+        "Evidence": [" ".join(filter(None, (e.place, f"“{e.quote}”"))) for e in lesson.evidence],
+        "History": [
+            "  ".join(filter(None, ((e["at"] or "today")[:10], e["id"], e["event"], e["note"])))
+            for e in dossier.history
+        ],
+        "Guards": [
+            f"{g['name'] or g['id']}  {g['state']}  on {g['on']}: {g['pattern']}"
+            for g in dossier.guards
+        ]
+        or ["none"],
+        "Says the opposite": [f"{each.id}  {each.text}" for each in dossier.opposites],
+    }
+    told = ("\n  ".join([f"{heading}:", *lines]) for heading, lines in sections.items() if lines)
+    return "\n".join([entry(lesson), *told])
 
 
 def listing(learnings: Sequence[Learning], total: int, project: str) -> str:
@@ -40,14 +73,13 @@ def listing(learnings: Sequence[Learning], total: int, project: str) -> str:
 
 
 def table(learnings: Sequence[Learning]) -> str:
-    from analyzer.text.escaping import cell, inline
-
     rows: list[tuple[str, ...]] = [
         ("ID", "Captured", "Kind", "Confidence", "Category", "Learning"),
         ("---",) * 6,
     ]
     for e in learnings:
-        fields = (e.id, e.created[:10], e.kind, f"{e.band} {e.confidence}", e.category, e.text)
+        said = join_sentences(*_said(e))
+        fields = (e.id, e.created[:10], e.kind, f"{e.band} {e.confidence}", e.category, said)
         rows.append(tuple(cell(inline(field)) for field in fields))
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 

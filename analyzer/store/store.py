@@ -1,26 +1,27 @@
-"""The learning store: which files it is made of, and how rows get into them."""
+"""The learning store: its lessons, their histories, and how events get into its files."""
 
 import json
-import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from analyzer.base.errors import LearnError
 from analyzer.base.files import write_bytes
-from analyzer.base.home import home, lock
-from analyzer.base.jsonl import append_rows
-from analyzer.base.project import KNOWLEDGE, Project
-from analyzer.store.index import StoreFile, text_hash
+from analyzer.base.home import home
+from analyzer.base.project import Project
+from analyzer.store.files import STORE, other_files, own_files
+from analyzer.store.keys import event_key, text_hash
 from analyzer.store.model import STATUSES, Filter, Learning, same_text, stamp
 from analyzer.store.query import Index
 
-STORE = f"{KNOWLEDGE}/learnings.jsonl"
+if TYPE_CHECKING:
+    from analyzer.store.events import Event, Telling
+
 ANY_STATUS = Filter(statuses=STATUSES)
 PORTFOLIO = Filter(layers=("portfolio",))
-_SKILL_FILES = (".agents/skills", ".claude/skills", ".opencode/skill")
 
 
 class Store:
@@ -29,17 +30,8 @@ class Store:
     def __init__(self, project: Project, *, dry_run: bool = False) -> None:
         self.project, self.dry_run = project, dry_run
         self.time = datetime.now(UTC)
-        private = project.private_folder
-        self._paths = {
-            "project": project.path(STORE) if project.real else private / "learnings.jsonl",
-            "private": private / "private.jsonl",
-            "portfolio": home() / "portfolio/learnings.jsonl",
-        }
-        files = [*self._other_trees(), *self._skills()] if project.real else []
-        for layer, path in self._paths.items():
-            shown = STORE if layer == "project" and project.real else str(path)
-            files.append(StoreFile(path, shown, layer))
-        self.index = Index(project.tree_key if project.real else "default", files, project.name)
+        self._files = own_files(project)
+        self.index = Index(project, [*other_files(project), *self._files.values()])
 
     def __enter__(self) -> "Store":
         return self
@@ -59,24 +51,62 @@ class Store:
             self.time = datetime.now(UTC)
             yield
 
-    def append(self, learnings: Iterable[Learning]) -> None:
-        """Each goes to the file of its layer."""
-        learnings = list(learnings)
-        if self.dry_run or not learnings:
-            return
-        for layer, path in self._paths.items():
-            if rows := [each.as_row() for each in learnings if each.layer == layer]:
-                with lock("portfolio") if layer == "portfolio" else nullcontext():
-                    append_rows(path, rows)
-        self.index.close()
-        self.remember_project()
+    def record(self, events: Iterable["Event"]) -> None:
+        """Each goes to the file of its layer. What a person says of a skill's lesson is shared."""
+        from analyzer.base.jsonl import append_rows
+        from analyzer.base.lock import lock
+
+        rows: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
+        for event in () if self.dry_run else events:
+            rows[event.layer if event.layer in self._files else "project"].append(event.as_row())
+        for layer, new in rows.items():
+            if layer == "project" and self.project.real:
+                self.project.append(STORE, new)
+                continue
+            path = self._files[layer].path
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise LearnError(
+                    f"Cannot write {path}: {error.strerror}. "
+                    "Set LEARN_HOME to a folder that you can write."
+                ) from None
+            with lock(path.parent):
+                append_rows(path, new)
+        if rows:
+            self.index.close()
+            self.remember_project()
 
     def get(self, id: str, wanted: Filter = ANY_STATUS) -> Learning | None:
-        return next(iter(self.index.select(wanted, id=id)), None)
+        """The lesson that has this id, or that a telling with this id belongs to."""
+        key = event_key(id, wanted.layers[0])
+        for each in self.index.select(wanted._replace(every_telling=True), telling=key):
+            head = each.same_as or each.id
+            voices = self.index.select(wanted, lesson=head) or self.index.select(
+                wanted, telling=event_key(head, each.layer)
+            )
+            return next(iter(voices), each)
+        return None
 
     def with_text(self, text: str, wanted: Filter = ANY_STATUS) -> Learning | None:
-        found = self.index.select(wanted, wording=text_hash(same_text(text)))
+        """The telling that has these words; one that stands before one that does not."""
+        wanted = wanted._replace(every_telling=True)
+        found = self.index.select(
+            wanted, "status != 'active', at", wording=text_hash(same_text(text))
+        )
         return next((each for each in found if same_text(each.text) == same_text(text)), None)
+
+    def tellings(self, keys: Iterable[str], *, linked: bool = False) -> list["Telling"]:
+        from analyzer.store.events import fold
+
+        return list(filter(None, map(fold, self.index.events(keys, linked=linked).values())))
+
+    def tellings_where(self, condition: str, *values: object) -> list["Telling"]:
+        chosen = self.index.rows(f"SELECT telling FROM learnings WHERE {condition}", *values)
+        return self.tellings(key for [key] in chosen) if chosen else []
+
+    def telling(self, learning: Learning) -> "Telling":
+        return self.tellings([event_key(learning.id, learning.layer)])[0]
 
     def private(self, name: str) -> dict[str, Any]:
         """A small table of the user's own, such as read counts. Losing one loses no lesson."""
@@ -101,22 +131,6 @@ class Store:
         known = {"name": self.project.name, "root": str(self.project.work_trees[0])}
         if self.project.real and self.private("project") != known:
             self.save_private("project", known)
-
-    def _other_trees(self) -> Iterator[StoreFile]:
-        """Work trees of one repository are one project, though each commits its own file."""
-        for tree in self.project.work_trees:
-            with suppress(LearnError):
-                if tree != self.project.root:
-                    yield StoreFile(Project(tree).path(STORE), str(tree / STORE), "project")
-
-    def _skills(self) -> Iterator[StoreFile]:
-        for folder in _SKILL_FILES:
-            with suppress(LearnError, OSError):
-                for name in sorted(os.listdir(self.project.path(folder))):  # noqa: PTH208
-                    shown = f"{folder}/{name}/learnings.md"
-                    with suppress(LearnError):
-                        if (path := self.project.path(shown)).is_file():
-                            yield StoreFile(path, shown, "skill")
 
 
 def known_projects() -> list[Project]:

@@ -29,14 +29,18 @@ def index_text(text: str) -> str:
     return re.sub(_UNSPACED, lambda run: f" {' '.join([*run[0], *_pairs(run[0])])} ", _fold(text))
 
 
-def search_terms(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
+    """Every word, in order."""
     text = _fold(text)
     if not text.isascii():
         text = re.sub(_UNSPACED, lambda run: f" {' '.join(_pairs(run[0]) or run[0])} ", text)
-    words = re.findall(r"[^\W_]+", text)
-    return list(dict.fromkeys([word for word in words if word not in FILLER] or words))[
-        :_MOST_TERMS
-    ]
+    return re.findall(r"[^\W_]+", text)
+
+
+def search_terms(text: str) -> list[str]:
+    words = words_of(text)
+    telling = [word for word in words if word not in FILLER] or words
+    return list(dict.fromkeys(telling))[:_MOST_TERMS]
 
 
 def _fold(text: str) -> str:

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+import snowballstemmer
+
 from analyzer.text.prose import code_spans
 from analyzer.text.search_text import FILLER
 
@@ -19,7 +21,7 @@ _COMMON = FILLER | frozenset(_SHOP_TALK.split())
 _WORD = re.compile(r"[^\W\d_][^\W_]+")
 _CODE_TOKEN = re.compile(r"(?<![\w.-])(?:--?)?[A-Za-z_.][\w.-]{2,80}")
 _CODE_SHAPE = re.compile(r"^--|\w[_.]\w\w|[a-z][A-Z][a-z]|^[A-Z]+\d{3}")
-_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ies|ied|ed|es|(?<!s)s|e|y)$")
+_STEMMER = snowballstemmer.stemmer("english")
 
 
 class Terms(NamedTuple):
@@ -29,8 +31,7 @@ class Terms(NamedTuple):
 
 @lru_cache(maxsize=65536)
 def stem(word: str) -> str:
-    word = _ENDING.sub("", word)
-    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
+    return str(_STEMMER.stemWord(word))
 
 
 def stems(text: str) -> list[str]:

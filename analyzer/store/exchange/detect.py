@@ -4,6 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 from analyzer.base.errors import LearnError, NewerFormatError
+from analyzer.store.events import FORMAT_VERSION, Event, fold
 from analyzer.store.exchange import ba_kit, bullpen, gstack, money_learn, skill_md, wiki_staging
 from analyzer.store.exchange.foreign import Format, Row, json_lines
 from analyzer.store.model import Learning
@@ -35,7 +36,21 @@ def detect(text: str, path: str) -> Rows | None:
         raise LearnError(
             f"{path} is in none of the formats that import knows: see docs/formats.md."
         )
-    return Rows(format, rows)
+    return Rows(format, _folded(rows) if format is NATIVE else rows)
+
+
+def _folded(rows: list[tuple[str, Any]]) -> list[tuple[str, Any]]:
+    """Our own store, with each lesson's events as the one row that they come to."""
+    events: dict[str, tuple[str, list[Event]]] = {}
+    broken = []
+    for where, row in rows:
+        try:
+            event = Event.from_row(row)
+            events.setdefault(event.id, (where, []))[1].append(event)
+        except (ValueError, TypeError, KeyError, AttributeError):
+            broken.append((where, row))
+    tellings = ((where, fold(each)) for where, each in events.values())
+    return broken + [(where, each.learning.as_row()) for where, each in tellings if each]
 
 
 def _json(text: str) -> Any:
@@ -50,7 +65,7 @@ def _jsonl_format(rows: list[Row], path: str) -> Format | None:
     words = {str(row.get(key)) for row in rows for key in ("type", "source")}
     if {"version", "kind", "text"} <= keys:
         newest = max((v for row in rows if isinstance(v := row.get("version"), int)), default=1)
-        if newest > 1:
+        if newest > FORMAT_VERSION:
             raise NewerFormatError(path, newest)
         return NATIVE
     if "pattern" in keys and keys & {"captured_at", "from_skill", "category"}:

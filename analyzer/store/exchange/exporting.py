@@ -12,12 +12,14 @@ from analyzer.store.exchange import foreign
 from analyzer.store.exchange.detect import EXPORTABLE
 from analyzer.store.exchange.importing import ORIGINALS
 from analyzer.store.instructions_block import instructions_block, with_block
-from analyzer.store.model import STATUSES, Filter, Learning
+from analyzer.store.model import STATUSES, USER_STATED, Filter, Learning
 from analyzer.store.render import table
+from analyzer.store.rivals import distinct, with_opposites
 from analyzer.store.store import Store
 
 _SIBLINGS = {"CLAUDE.md": "AGENTS.md", "AGENTS.md": "CLAUDE.md"}
 _BLOCK_CONFIDENCE = 7
+_CONSIDERED = 120
 
 
 class Exported(NamedTuple):
@@ -97,9 +99,18 @@ def _write_block(store: Store, target: str, wanted: Filter) -> tuple[list[Learni
                 f"CLAUDE.md. Export --to {sibling.name}, or create {path} yourself first."
             )
         saved = saved or Saved("")
-        learnings = store.index.select(wanted, "confidence DESC, created DESC, id")
-        block, shown = instructions_block(learnings)
+        learnings = sorted(
+            store.index.select(wanted, "created DESC, telling"), key=_worth, reverse=True
+        )
+        opposed = with_opposites(store, distinct(learnings[:_CONSIDERED]), wanted)
+        block, shown, left = instructions_block(opposed)
         text = with_block(saved.text, block.replace("\n", saved.newline), saved.newline, path)
         if text != saved.text and not store.dry_run:
             project.write(path, saved.encode(text))
-    return shown, len(learnings) - len(shown)
+    return shown, left + max(0, len(learnings) - _CONSIDERED)
+
+
+def _worth(learning: Learning) -> tuple[object, ...]:
+    """What a person stated, and then the failures that recur most and have a cure."""
+    cured = learning.kind == "antipattern" and bool(learning.solution)
+    return learning.source == USER_STATED, cured, learning.strikes, learning.confidence

@@ -1,0 +1,124 @@
+"""Forget lessons or a whole run, and bring them back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from analyzer.base import bundled
+from analyzer.base.errors import LearnError
+from analyzer.knowledge.blocks import tag_of
+from analyzer.rules.book import RuleBook
+from analyzer.run.knowledge_files import KINDS, open_page, save_page
+from analyzer.store import correct
+from analyzer.store.events import CLOSINGS, Telling
+from analyzer.store.from_findings import finding_id
+from analyzer.store.left_out import leaving_out, left_out
+from analyzer.store.model import CAMPAIGN, CURRENT, IMPORTED, Filter, Learning
+from analyzer.store.store import Store
+
+
+@dataclass
+class Changed:
+    learnings: list[Learning] = field(default_factory=list)
+    campaigns: list[str] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+def forget(store: Store, words: Sequence[str], why: str | None, citadel: str | None) -> Changed:
+    """Each word is a lesson's id or a campaign's slug. If one is neither, nothing is done."""
+    done, why = Changed(), why and bundled.secrets().anonymise(why)
+    with store.changing():
+        lessons = {word: correct.find(store, word) for word in words}
+        slugs = {word: _tellings_of(store, word) for word in words if not lessons[word]}
+        for slug, tellings in slugs.items():
+            _undo_run(store, slug, tellings, why, citadel, done)
+        named = list({each.id: each for each in lessons.values() if each}.values())
+        done.learnings += correct.forget(store, named, why)
+    return done
+
+
+def _tellings_of(store: Store, slug: str) -> list[Telling]:
+    """What its run stored; without a run, what was imported about it."""
+    own = store.tellings_where("origin = ? AND path NOT NULL", slug)
+    if own or ("/" not in slug and any(open_page(store.project, slug, k).page for k in KINDS)):
+        return own
+    every = store.index.select(Filter(every_telling=True))
+    told = (store.telling(each) for each in every if slug in each.campaigns)
+    imported = [t for t in told if t.said.source == IMPORTED and slug in t.said.campaigns]
+    if imported or slug in left_out(store):
+        return imported
+    from difflib import get_close_matches
+
+    near = get_close_matches(slug, {name for each in every for name in each.campaigns}, 2, 0.5)
+    hint = f"Did you mean {' or '.join(near)}?" if near else "`learn list` gives the ids."
+    raise LearnError(f"No lesson and no learned campaign is called '{slug}'. {hint}")
+
+
+def _undo_run(
+    store: Store,
+    slug: str,
+    tellings: list[Telling],
+    why: str | None,
+    citadel: str | None,
+    done: Changed,
+) -> None:
+    pages = [open_page(store.project, slug, kind) for kind in KINDS]
+    # First, because it is the step that Citadel's receipt can refuse.
+    done.rules += RuleBook(store.project, citadel=citadel, dry_run=store.dry_run).withdraw(slug)
+    events = leaving_out(store, slug, why)
+    for each in tellings:
+        # Withdrawn, so that naming the campaign again brings them back.
+        if each.said.status in CURRENT:
+            events += (
+                *each.brought_here(),
+                each.then("withdrawn", store.now, why=f"{slug} was forgotten"),
+            )
+            done.learnings.append(each.learning._replace(status="withdrawn"))
+    store.record(events)
+    done.campaigns.append(slug)
+    for path, _, page in pages:
+        if page and page.is_untouched:
+            done.files.append(path)
+            if not store.dry_run:
+                store.project.path(path).unlink()
+        elif page:
+            done.notices.append(f"{path} has been edited, so it is left in place.")
+
+
+def restore(store: Store, words: Sequence[str]) -> Changed:
+    """An entry that was deleted from its knowledge file is written there again."""
+    done = Changed()
+    with store.changing():
+        done.campaigns = [word for word in words if word in left_out(store)]
+        lessons = [correct.named(store, word) for word in words if word not in done.campaigns]
+        for lesson in lessons:
+            telling = store.telling(lesson)
+            if lesson.status not in CLOSINGS.values():
+                done.notices.append(
+                    f"{lesson.id} is {lesson.status}, so there is nothing to restore."
+                )
+                continue
+            correct.restore(store, lesson)
+            done.learnings.append(lesson._replace(status="active"))
+            if telling.said.source == CAMPAIGN and any(each.by_pen for each in telling.closings):
+                _undelete(store, telling.said)
+                done.campaigns.append(telling.said.campaigns[0])
+    done.campaigns = list(dict.fromkeys(done.campaigns))
+    if done.campaigns and not store.dry_run:
+        from analyzer.run import pipeline
+
+        store.index.close()
+        ran = pipeline.run(store.project, pipeline.Options(done.campaigns, hold_rules=True))
+        done.files = [path for result in ran.results for path in result.files]
+    return done
+
+
+def _undelete(store: Store, lesson: Learning) -> None:
+    tag = tag_of(finding_id(lesson))
+    for path, saved, page in (
+        open_page(store.project, lesson.campaigns[0], kind) for kind in KINDS
+    ):
+        if page and tag in page.deleted and not store.dry_run:
+            page.record.dropped.append(tag)
+            save_page(store.project, path, saved, str(page))

@@ -1,0 +1,98 @@
+"""Find the lessons that a person should look at again, and act on their word."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+
+from analyzer.base.errors import LearnError
+from analyzer.base.git import Git, GitError
+from analyzer.base.project import Project
+from analyzer.base.worktree import WorkTree
+from analyzer.store import correct
+from analyzer.store.add import remember
+from analyzer.store.doubts import Doubt, doubts
+from analyzer.store.model import USER_STATED, Filter, Learning
+from analyzer.store.store import Store
+
+
+def find_doubts(store: Store) -> list[Doubt]:
+    last_read = {id: read[1] for id, read in store.private("reads").items()}
+    lessons = store.index.select(Filter(), "created, at")
+    return list(doubts(lessons, last_read, _gone_test(store.project), store.time))
+
+
+def _gone_test(project: Project) -> Callable[[str, bool], bool]:
+    @cache
+    def endings() -> tuple[set[str], set[str]]:
+        """Prose names a file by the end of its path: those of today's files, and of former ones."""
+        git, once = Git.at(project.root), []
+        with suppress(GitError):
+            once = git.ever_tracked() if git else []
+        today = [path for path in WorkTree(project).paths if (project.root / path).exists()]
+        now, former = (
+            {path.split("/", at)[-1] for path in paths for at in range(path.count("/") + 1)}
+            for paths in (today, once)
+        )
+        return now, former
+
+    @cache
+    def is_gone(artifact: str, only_named: bool) -> bool:
+        try:
+            if "://" in artifact or not project.real or (path := project.path(artifact)).exists():
+                return False
+        except (LearnError, OSError):
+            return False  # It is outside the project, where we do not look.
+        if not only_named:
+            return True
+        # A text may also name a file that was never the project's.
+        now, former = endings()
+        return artifact not in now and (
+            artifact in former or ("/" in artifact and path.parent.is_dir())
+        )
+
+    return is_gone
+
+
+def settle(
+    store: Store, forget: Sequence[str], keep: Sequence[str]
+) -> tuple[list[Doubt], list[Doubt]]:
+    """Those forgotten and those kept, for these causes. Of a pair, only the lesser is forgotten."""
+    with store.changing():
+        found = find_doubts(store)
+        gone = [d for d in found if any(r.cause in forget and not r.prevails for r in d.reasons)]
+        ids = {each.learning.id for each in gone}
+        kept = [
+            d for d in found if d.learning.id not in ids and any(r.cause in keep for r in d.reasons)
+        ]
+        events = [
+            e for d in gone for e in correct.closing(store, d.learning, "forgotten", why=d.text)
+        ]
+        events += (e for d in kept for e in correct.vouching(store, d.learning, "kept"))
+        store.record(events)
+    return gone, kept
+
+
+def keep(store: Store, learning: Learning) -> None:
+    with store.changing():
+        store.record(correct.vouching(store, learning, "kept"))
+
+
+def retire(store: Store, doubt: Doubt) -> None:
+    with store.changing():
+        correct.forget(store, [doubt.learning], doubt.text)
+
+
+def supersede(store: Store, old: Learning, text: str) -> list[str]:
+    """`text` is the new wording, or the id of a learning that already has it."""
+    winner = store.get(text.strip()) or store.with_text(text, Filter())
+    if winner and winner.id != old.id:
+        with store.changing():
+            marked = store.telling(winner).then("marked", store.now, supersedes=old.id)
+            store.record([*correct.closing(store, old, "superseded", by=winner.id), marked])
+        return []
+    kept = {
+        field: getattr(old, field) for field in ("key", "tags", "category", "namespace", "layer")
+    }
+    return remember(
+        store, Learning("", old.kind, text, source=USER_STATED, supersedes=old.id, **kept)
+    ).notices
