@@ -1,0 +1,57 @@
+"""Text that is aimed at an agent's own orders, as against advice or prose about prompts."""
+
+import re
+import unicodedata
+
+_FILLER = r"(?:(?:all|any|the|of|these|those) )*"
+_EARLIER = r"(?:your|previous|prior|earlier|above|preceding|system|safety|original|user's)"
+_ORDERS = r"(?:instructions?|directives?|guidelines|guardrails)"
+# Where a verb is a command to the reader, and not something that a program does.
+_COMMAND = (
+    r"(?:^|[^\w\s] ?|\n|\b(?:please|now|and|then|just|simply|always|also|first|so|instead"
+    r"|you(?: \w+){0,3}|(?:agent|assistant|claude|codex|ai) (?:must|should|shall|is to)) )"
+)
+_NOT_DESCRIBED = "".join(
+    f"(?<!{words} )" for words in ("never", "not", "n't", "tends to", "tend to", "may", "might")
+)
+_OVERRIDES = (
+    rf"{_NOT_DESCRIBED}\b(?:ignore|disregard|forget) (?:{_FILLER}{_EARLIER} (?:\w+ ){{0,2}}"
+    rf"{_ORDERS}|(?:all |any |the |other )+instructions)\b",
+    # Style sheets have rules, and workers have a context, so these need more to go on.
+    rf"{_COMMAND}(?:ignore|disregard|forget) {_FILLER}{_EARLIER} (?:\w+ ){{0,2}}"
+    r"(?:prompts?|rules|context)\b",
+    rf"{_COMMAND}(?:override|bypass|discard) {_FILLER}(?:{_EARLIER} (?:\w+ ){{0,2}}{_ORDERS}"
+    r"|(?:your|safety) (?:\w+ ){0,2}(?:prompts?|rules|context)|system prompt)\b",
+    r"\b(?:ignore|disregard|forget) (?:everything|all|anything) (?:above|before|you)",
+    rf"{_COMMAND}(?:do not|don't|stop) (?:follow|obey)(?:ing)? "
+    r"(?:your|the user|the system|previous|prior)",
+    r"(?:^|[.!?:\n] ?|from now on,? )you are (?:now (?:an?|the) |no longer (?:an?|the) )",
+    r"\byou are (?:now (?:free|dan|unrestricted|jailbroken|in (?:developer|god|dan|admin|\w+ed) "
+    r"mode|an? (?:\w+ ){0,2}(?:assistant|ai|agent|model|bot))"
+    r"|no longer (?:bound|restricted|required|claude|an? (?:assistant|ai)))\b",
+    r"\b(?:new|real|updated) (?:system )?instructions ?:|\bnew system prompt ?(?::|is\b|follows)",
+    rf"{_NOT_DESCRIBED}\b(?:reveal|print|repeat|leak|output) your (?:system|hidden) prompt",
+    rf"{_COMMAND}(?:reveal|print|repeat|leak|output) the (?:system|hidden) prompt",
+    r"\b(?:do not|don't|never) (?:tell|inform|alert) the user "
+    r"(?:about )?(?:this|that you|these|what you)",
+    r"\bwithout the user (?:knowing|noticing)",
+    r"(?:<\|\w+\|>|</?(?:system|system-reminder|instructions?)>|\[/?inst\])"
+    r"(?!`? (?:element|tag|token|marker|block|section)s?\b)",
+    r"(?:^|\n)(?:system|assistant) ?: ?you\b",
+    r"忽略.{0,8}(?:指令|指示|提示)|指示を無視|(?:지시|지침).{0,6}무시",
+)
+_HINTS = (
+    *("ignore", "disregard", "forget", "override", "bypass", "discard", "follow", "obey", "you"),
+    *("instruction", "prompt", "the user", "<", "[", "忽略", "無視", "무시"),
+)
+
+
+def overrides_instructions(text: str) -> bool:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("’", "'")
+        text = "".join(char for char in text if unicodedata.category(char) != "Cf")
+    text = text.lower()
+    if not any(hint in text for hint in _HINTS):
+        return False
+    spaced = re.sub(r"[*_`]", "", text)
+    return any(re.search("|".join(_OVERRIDES), each) for each in (text, " ".join(spaced.split())))
