@@ -25,7 +25,7 @@ def fire(project, name, **fields):
             [hook] = entry["hooks"]
             env = os.environ | {"PATH": BARE_PATH}
             output = subprocess.check_output(hook["command"], shell=True, input=json.dumps(event), text=True, env=env)  # fmt: skip
-            answer = json.loads(output)["hookSpecificOutput"] if output else {}
+            answer = json.loads(output or "{}").get("hookSpecificOutput", {})
             assert answer.get("hookEventName", name) == name
             said += answer.get("additionalContext", "")
     return said
@@ -41,7 +41,7 @@ def test_the_whole_story(demo):
     (demo.root / POSTMORTEM).unlink()
     demo.write(SETTINGS, THEIRS.encode())
     assert demo.learn("install").out == f"Created {SKILL}\nUpdated {SETTINGS}\n"
-    assert fire(demo, "SessionStart", source="startup") == ""
+    assert fire(demo, "SessionStart", source="startup").startswith("Not learned yet")
 
     told = write(demo, POSTMORTEM, postmortem)
     assert "=== /learn: reminder-emails ===" in told and len(demo.rules) == 1
@@ -83,23 +83,6 @@ def test_auto_rules_and_capture_are_chosen_at_install(demo):
     assert len(demo.texts("list", "--namespace", "web")) == 2
 
 
-@pytest.mark.parametrize("files", [r"\.py$", "**/*.py", "*.{ts,py}", r"\.(?:ts|py)$", r"^app/|\.ts$", "{app/**,x/*.ts}", ""])  # fmt: skip
-def test_an_edit_is_judged_by_its_new_lines(project, files):
-    project.harness({"name": "r", "pattern": "boom", "filePattern": files, "message": "No."})
-
-    def edit(old, new):
-        written = {
-            "file_path": str(project.root / "app/a.py"),
-            "old_string": old,
-            "new_string": new,
-        }
-        event = {"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": written}
-        return project.learn("hook", stdin=json.dumps(event)).out
-
-    assert "No. (rule r" in edit("x = 1", "boom()")
-    assert edit("boom()\nx = 1", "boom()\nx = 2") == ""
-
-
 @pytest.mark.parametrize(
     ("stdin", "logged"),
     [("", None), ('{"hook_event_name": "Later"}', None), ('{"hook_event_name": "PostToolUse", "tool_input": 3}', None),
@@ -123,9 +106,14 @@ def test_an_idle_event_imports_almost_nothing(demo):
     written = {"file_path": str(demo.root / "README.md"), "content": "x"}
     event = {"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": written}
     script = "import sys; from analyzer.cli import main; main(['hook']); print(*sys.modules)"
+    bare = subprocess.check_output(
+        [sys.executable, "-c", "import sys; print(*sys.modules)"], text=True
+    )
     loaded = subprocess.check_output([sys.executable, "-c", script], input=json.dumps(event), text=True, cwd=demo.root)  # fmt: skip
-    ours = {name for name in loaded.split() if name.startswith("analyzer.")}
-    assert ours == {"analyzer.cli", "analyzer.agent", "analyzer.agent.hook"}
+    assert "analyzer.agent.hook" in loaded.split()
+    assert not {"analyzer.base", "analyzer.store", "sqlite3", "typing"} & {*loaded.split()} - {
+        *bare.split()
+    }
 
 
 def test_installing_twice_changes_nothing_and_uninstalling_leaves_nothing(project):

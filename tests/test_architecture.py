@@ -12,12 +12,13 @@ ROOT = Path(__file__).parent.parent
 # By package. Each touches the outside itself, or imports a module that does.
 EDGE = {
     "": "cli api __main__",
-    "agent": "events hook hook_log install",
+    "agent": "capture events hook hook_log install moments session start telling triage turn written",
     "report": "build pages",
-    "run": "analyze knowledge_files lessons pipeline proposals setbacks undo",
-    "store": "add capture correct dossier embedding feed files index left_out linking portfolio prune query recall rivals store",
+    "run": "analyze knowledge_files lessons manage pipeline proposals setbacks undo",
+    "store": "add capture correct dossier embedding feed files guarded index left_out linking portfolio prune query recall rivals store unlearned",
     "store.exchange": "exporting importing",
     "rules": "book check doctor harness hazards log merge receipt",
+    "rules.guards": "book log render",
     "rules.sources": "changes",
     "campaigns": "discover history resolve telemetry",
     "text": "wordings",
@@ -29,6 +30,7 @@ PURE_LIBRARIES = set(
     hashlib heapq itertools json math posixpath re shlex string textwrap types typing unicodedata
     urllib.parse zlib pathlib.PurePosixPath sys.stdlib_module_names
     chardet frontmatter markdown_it regex regress ruamel.yaml snowballstemmer
+    tree_sitter tree_sitter_bash
     """.split()
 )
 OUTSIDE_CALLS = set(

@@ -209,3 +209,32 @@ def test_promote_and_demote_keep_provenance(project, sandbox):
     project.learn("demote", promoted["id"], "--back-to", "shop")
     [back] = project.learnings("list", "shop")
     assert back["was_portfolio"] and project.texts("list", "--portfolio") == []
+
+
+@pytest.mark.parametrize("size", [5, 5000])
+def test_nothing_relevant_means_nothing_loaded(project, size):
+    words = "image layer build worker bake queue deploy schema table index cake token".split()
+    filler = ({"text": f"{words[n % 12]} widget{n} gadget{n % 97} thing."} for n in range(size - 1))
+    project.stock({"text": "Kafka consumers stall during a rebalance."}, *filler)
+    assert project.texts("load", "bake a chocolate cake for the office party") == []
+    assert project.texts("load", "add a second Kafka consumer to the billing service") == [
+        "Kafka consumers stall during a rebalance."
+    ]
+
+
+def test_failures_come_first_deferrals_never_and_the_campaigns_title_counts(project):
+    body = """
+        # Campaign: Kafka rebalance
+        Status: completed
+        ## Decisions
+        - Use sticky assignment for the Kafka rebalance. Reason: fewer moves.
+        - Deferred the Kafka rebalance dashboard.
+        ## What Broke
+        - Offsets were lost. Fix: Commit them on revoke.
+    """
+    project.write(".planning/campaigns/c.md", body)
+    project.learn()
+    assert [row["kind"] for row in project.learnings("load", "Kafka rebalance")] == [
+        "antipattern",
+        "decision",
+    ]

@@ -1,110 +1,60 @@
-"""What we tell the agent at each of its events. Each returns the text, or nothing."""
+"""The answer to an event that triage has let through."""
 
-import json
-from pathlib import Path
-from typing import Any
+from analyzer.agent.triage import Work
+from analyzer.agent.turn import HookEvent, Turn
+from analyzer.base.errors import LearnError
+from analyzer.store.store import Store
 
-from analyzer.base.project import Project
-
-HookEvent = dict[str, Any]
-_SHOWN_VIOLATIONS = 10
-_ACTIVE_CAMPAIGNS = 3
+_CONTEXT_CHARS = 10_000
 
 
-def postmortem_written(project: Project, path: str, *, auto_rules: bool) -> str:
-    from analyzer.run import pipeline
-    from analyzer.run.summary import summary
+def answer(event: HookEvent, work: Work, *, auto_rules: bool) -> HookEvent:
+    turn, said = Turn(event, work.root, auto_rules=auto_rules), ""
+    try:
+        with Store(turn.project) as store:
+            said = _speak(turn, store, work)
+            turn.problems += store.index.bad_lines
+    except LearnError as error:
+        from analyzer.agent.hook_log import log_failure
 
-    options = pipeline.Options(
-        [str(project.root / path)], hold_rules=not auto_rules, unasked=True, jobs=1
+        log_failure(f"{event['hook_event_name']} in {work.root}", error)
+        turn.problems.append(str(error))
+    # Never "allow", which would skip the user's own prompt, and never "ask", which Codex ignores.
+    denial = {"permissionDecision": "deny", "permissionDecisionReason": said}
+    output = denial if turn.denied else {"additionalContext": said[:_CONTEXT_CHARS]}
+    reply: HookEvent = (
+        {"hookSpecificOutput": {"hookEventName": event["hook_event_name"], **output}}
+        if said
+        else {}
     )
-    done = pipeline.run(project, options)
-    if not done.results:
+    if new := [each for each in dict.fromkeys(turn.problems) if f"user {each}" not in turn.session]:
+        turn.session.remember(*(f"user {each}" for each in new))
+        more = f" ({len(new) - 1} more: run `learn list`.)" * (len(new) > 1)
+        reply["systemMessage"] = f"learn may miss lessons. {new[0]}{more}"
+    return reply
+
+
+def _speak(turn: Turn, store: Store, work: Work) -> str:
+    """Each moment imports only what it needs."""
+    if work.moment == "start":
+        from analyzer.agent.start import session_started
+
+        return session_started(turn, store)
+    if work.moment == "edit":
+        from analyzer.agent.written import files_written
+
+        return files_written(turn, store, work)
+    if not turn.is_on(work.moment):
         return ""
-    [result] = done.results
-    waiting = any(rule.status in ("pending", "suggested") for rule in result.rules)
-    advice = "Accept a rule only when the user asks for it." if waiting else None
-    return "\n".join(filter(None, (summary(result), *result.notices, done.error, advice)))
+    if work.moment == "subagent":
+        from analyzer.agent.start import subagent_started
 
+        return subagent_started(turn, store)
+    if work.moment == "capture":
+        from analyzer.agent.capture import subagent_stopped
 
-def source_written(project: Project, path: str, written: dict[str, Any]) -> str:
-    from analyzer.base.worktree import is_ours
-    from analyzer.rules.enforce import Enforcer
-    from analyzer.rules.harness import Harness
-    from analyzer.rules.model import Violation
+        return subagent_stopped(turn.event, store)
+    from analyzer.agent import moments
 
-    enforcer = Enforcer(Harness(project).rules)
-    rules = [] if is_ours(path) else enforcer.covering(path)
-    found = list[Violation]()
-    for edit in written.get("edits") or [written]:
-        text = edit.get("content") or edit.get("new_string") or ""
-        # An edit repeats its surroundings, and those are not what the agent just wrote.
-        before = set((edit.get("old_string") or "").split("\n"))
-        lines = {number for number, line in enumerate(text.split("\n"), 1) if line not in before}
-        found += enforcer.violations(rules, path, text, lines)
-    if not found:
-        return ""
-    from analyzer.base.bundled import secrets
-    from analyzer.rules.log import RuleLog
-
-    learned = {record.rule.name: record.rule for record in RuleLog(project).records.values()}
-    told = [f"The text just written to {path} repeats a known mistake:"]
-    for hit, rule in found[:_SHOWN_VIOLATIONS]:
-        evidence = learned[rule.name].evidence if rule.name in learned else ()
-        where = f", learned at {evidence[0].place}" if evidence else " in .claude/harness.json"
-        told.append(
-            f"- {secrets().redact(hit.text.strip())}\n  {rule.message} (rule {rule.name}{where})"
-        )
-    return "\n".join(told)
-
-
-def session_started(project: Project) -> str:
-    from analyzer.campaigns.discover import WriteUps
-    from analyzer.store.loaded import loaded_text
-    from analyzer.store.model import Filter
-    from analyzer.store.recall import load
-    from analyzer.store.store import Store
-
-    unfinished = [each.main for each in WriteUps(project, 1).campaigns if not each.finished]
-    unfinished.sort(key=lambda each: (project.root / each.path).stat().st_mtime, reverse=True)
-    active = [each for each in unfinished if "active" in (each.status or "").lower()] or unfinished
-    told = (
-        text
-        for each in active[:_ACTIVE_CAMPAIGNS]
-        for text in (each.title, each.direction, *each.scope)
-    )
-    with Store(project) as store:
-        loaded = load(store, " ".join(told), (), Filter())
-    return loaded_text(loaded, project.name) if loaded else ""
-
-
-def subagent_stopped(project: Project, event: HookEvent) -> str:
-    from analyzer.store.capture import capture_summary
-    from analyzer.store.store import Store
-
-    if event.get("agent_type") == "":  # The summariser of a compaction.
-        return ""
-    summary = event.get("last_assistant_message") or _last_message(
-        event.get("agent_transcript_path")
-    )
-    with Store(project) as store:
-        capture_summary(store, summary, event.get("agent_type") or "subagent", shared=False)
-    return ""
-
-
-def _last_message(transcript: str | None) -> str:
-    from analyzer.base.tail import lines_backwards
-
-    if not transcript:
-        return ""
-    path = Path(transcript).expanduser()
-    for line in lines_backwards(Project(path.parent), path.name):
-        entry = json.loads(line)
-        if entry.get("type") == "assistant":
-            content = entry["message"]["content"]
-            return (
-                content
-                if isinstance(content, str)
-                else "\n".join(p.get("text", "") for p in content)
-            )
-    return ""
+    speak = {"prompt": moments.prompted, "command": moments.about_to_run, "error": moments.failed}
+    return speak[work.moment](turn, store, work)

@@ -1,5 +1,6 @@
-"""Where a hook's failures go, since it may not show them."""
+"""Where a hook's failures go, since it must exit 0."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,13 +14,14 @@ def log_path() -> Path:
 
 
 def log_failure(where: str, error: BaseException) -> None:
-    path = log_path()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if path.exists() and path.stat().st_size > _KEPT_BYTES:
-        path.replace(path.with_suffix(".log.1"))
-    cause = " ".join(f"{where}: {type(error).__name__}: {error}".split())[:500]
-    with path.open("a", encoding="utf-8", errors="backslashreplace") as log:
-        log.write(f"{datetime.now(UTC):%Y-%m-%d %H:%M} {cause}\n")
+    with suppress(OSError):
+        path = log_path()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and path.stat().st_size > _KEPT_BYTES:
+            path.replace(path.with_suffix(".log.1"))
+        cause = " ".join(f"{where}: {type(error).__name__}: {error}".split())[:500]
+        with path.open("a", encoding="utf-8", errors="backslashreplace") as log:
+            log.write(f"{datetime.now(UTC):%Y-%m-%d %H:%M} {cause}\n")
 
 
 def failures() -> list[str]:

@@ -1,8 +1,9 @@
 """The project's folder, and the only way to a file in it."""
 
+import json
 import os
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -151,6 +152,18 @@ class Project:
     @property
     def private_folder(self) -> Path:
         return home() / "projects" / self.key
+
+    def private(self, name: str) -> dict[str, Any]:
+        """A small table of the user's own, such as read counts. Losing one loses no lesson."""
+        with suppress(OSError, ValueError):
+            table = json.loads((self.private_folder / f"{name}.json").read_bytes())
+            return table if isinstance(table, dict) else {}
+        return {}
+
+    def save_private(self, name: str, table: dict[str, Any]) -> None:
+        with suppress(LearnError):
+            path = self.private_folder / f"{name}.json"
+            write_bytes(path, json.dumps(table).encode(), durable=False)
 
 
 def _linked(file: Path, prefix: str = "") -> Path | None:

@@ -106,31 +106,53 @@ def _rules(parser: Parser) -> None:
         return actions.add_parser(name, help=purpose, description=purpose)
 
     shared_flags(
-        action("list", "Show each rule's state, evidence, examples and hits."), writes=False
+        action("list", "Show each rule's and guard's state, evidence, examples and hits."),
+        writes=False,
     )
-    new = action("add", "Prove a rule of your own, and merge it.")
-    new.add_argument(
-        "pattern", metavar="PATTERN", help="a JavaScript regex, or code with --literal"
+    new = action("add", "Prove a rule of your own, or with --on a guard, and switch it on.")
+    add = new.add_argument
+    add("pattern", nargs="?", metavar="PATTERN", help="a JavaScript regex, or code with --literal")
+    add("--literal", action="store_true", help="PATTERN is the code itself")
+    add(
+        "--files",
+        "--glob",
+        metavar="GLOB",
+        help="for a rule or an edit guard: such as 'src/**/*.py'",
     )
-    new.add_argument("--literal", action="store_true", help="PATTERN is the code itself")
-    new.add_argument(
-        "--files", "--glob", metavar="GLOB", required=True, help="such as 'src/**/*.py'"
+    add("--message", metavar="TEXT", help="what to do instead; a guard with --for needs none")
+    add("--name", help="a rule's name (default: manual-N)")
+    add("--bad", metavar="TEXT", action="append", default=[], help="what it must fire on")
+    add("--good", metavar="TEXT", action="append", default=[], help="what it must spare")
+    add("--on", choices=("command", "error", "edit"), help="make a guard for this moment")
+    add("--unless", metavar="RE", help="the guard is silent where this matches too")
+    add(
+        "--for",
+        dest="lessons",
+        metavar="ID",
+        action="append",
+        default=[],
+        help="the lesson to tell",
     )
-    new.add_argument("--message", metavar="TEXT", required=True, help="what to do instead")
-    new.add_argument("--name", help="default: manual-N")
-    new.add_argument("--bad", metavar="CODE", help="code that it must fire on")
-    new.add_argument("--good", metavar="CODE", help="code that it must spare")
-    accept = action("accept", "Merge suggested or pending rules, or bring back a removed one.")
+    add("--stop", action="store_true", help="deny the command once, before it runs")
+    add(
+        "--scope",
+        choices=("simple", "line"),
+        default="simple",
+        help="match each simple command (default), or the whole line",
+    )
+    accept = action(
+        "accept", "Switch on suggested or pending rules and guards, or bring back a removed one."
+    )
     accept.add_argument(
         "rules", nargs="*", metavar="RULE", help="an id, a name or a campaign's slug"
     )
     accept.add_argument("--pending", action="store_true", help="every pending rule")
     accept.add_argument("--all", action="store_true", help="every pending or suggested rule")
-    remove = action("remove", "Take rules out, so that no rerun brings them back.")
+    remove = action("remove", "Take rules or guards out, so that no rerun brings them back.")
     remove.add_argument(
         "rules", nargs="+", metavar="RULE", help="an id, a name or a campaign's slug"
     )
-    doctor = action("doctor", "Say whether Citadel's hook can fire each rule, and why not.")
+    doctor = action("doctor", "Say whether Citadel's hook can fire each rule, and ours each guard.")
     doctor.set_defaults(module="doctor")
     doctor.add_argument("--fix", action="store_true", help="repair what has one clear meaning")
     doctor.add_argument(

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from analyzer.commands.output import notify
-from analyzer.commands.store_io import open_store, present
+from analyzer.commands.store_io import for_reader, open_store, present
 from analyzer.run import undo
 from analyzer.store.render import entry
 from analyzer.text.escaping import plural
@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> int:
         )
         lines = [f"{verb} {', '.join(done.campaigns)}: {listed}."]
     else:
-        lines = [f"{verb} {entry(each)}" for each in done.learnings]
+        lines = [f"{verb} {entry(for_reader(each))}" for each in done.learnings]
     more = {"campaigns": done.campaigns, "rules": done.rules, "files": done.files}
     present(arguments, done.learnings, "\n".join(lines), **more, notices=done.notices)
     notify(done.notices)

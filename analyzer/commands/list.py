@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from analyzer.commands.store_io import chosen_filter, open_store, present
+from analyzer.commands.store_io import chosen_filter, for_reader, open_store, present
 from analyzer.store.model import Filter
 from analyzer.store.render import empty, listing
 
@@ -16,7 +16,7 @@ def run(arguments: Namespace) -> int:
         present(
             arguments,
             recent,
-            listing(recent, total, name) if any_at_all else empty(name),
+            listing(list(map(for_reader, recent)), total, name) if any_at_all else empty(name),
             total=total,
         )
     return 0

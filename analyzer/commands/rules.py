@@ -1,35 +1,51 @@
 """`learn rules list|add|accept|remove`."""
 
 from argparse import Namespace
+from typing import Any
 
 from analyzer.base.project import Project
-from analyzer.campaigns.sources import StatedRule
 from analyzer.commands.output import notify, show, show_json
-from analyzer.rules.book import Listed, RuleBook
+from analyzer.rules.guards.model import Guard
+from analyzer.rules.guards.render import guard_text
 from analyzer.rules.render import rule_text
+from analyzer.run.manage import Managed, Manager
 
 
 def run(arguments: Namespace) -> int:
-    book = RuleBook(
+    manager = Manager(
         Project.find(arguments.project),
         citadel=getattr(arguments, "citadel", None),
         dry_run=getattr(arguments, "dry_run", False),
     )
-    listed = _act(book, arguments)
+    done = _act(manager, arguments)
     if arguments.json:
-        show_json(rules=[rule.as_json() | {"state": state} for rule, state in listed])
-    elif listed:
-        show("\n\n".join(rule_text(*each) for each in listed))
+        rules = [rule.as_json() | {"state": state} for rule, state in done.rules]
+        show_json(rules=rules, guards=[each.as_json() for each in done.guards])
+    elif done.rules or done.guards:
+        show(
+            "\n\n".join([*(rule_text(*each) for each in done.rules), *map(guard_text, done.guards)])
+        )
     else:
         show("No rules. `learn` finds them in campaigns, and `learn rules add` takes your own.")
-    notify(book.notices)
+    notify(done.notices)
     return 0
 
 
-def _act(book: RuleBook, given: Namespace) -> list[Listed]:
+def _act(manager: Manager, given: Namespace) -> Managed:
     if given.action == "add":
-        stated = StatedRule(given.pattern, given.files, given.message, None, given.bad, given.good)
-        return [book.add(stated, given.name, literal=given.literal)]
+        texts: dict[str, Any] = {
+            name: getattr(given, name) or ""
+            for name in ("on", "pattern", "unless", "files", "message")
+        }
+        guard = Guard(
+            **texts,
+            scope=given.scope,
+            stop=given.stop,
+            lessons=tuple(given.lessons),
+            bad=tuple(given.bad),
+            good=tuple(given.good),
+        )
+        return manager.add(guard, given.name, literal=given.literal)
     if given.action == "accept":
-        return book.accept(given.rules, pending=given.pending, everything=given.all)
-    return book.remove(given.rules) if given.action == "remove" else book.listing()
+        return manager.accept(given.rules, pending=given.pending, everything=given.all)
+    return manager.remove(given.rules) if given.action == "remove" else manager.listing()

@@ -10,7 +10,7 @@ from analyzer.store.render import empty, statistics, statistics_text
 
 def run(arguments: Namespace) -> int:
     with open_store(arguments) as store:
-        figures = statistics(store.index.select(Filter()), store.private("reads"))
+        figures = statistics(store.index.select(Filter()), store.project.private("reads"))
         if arguments.json:
             show_json(**figures)
         else:

@@ -4,7 +4,16 @@ from analyzer.commands.flags import Parser, Verbs, citadel_flag, positive, share
 
 _CONFIDENCE = "1 to 10, or hypothesis, emerging or validated"
 _ID = "a lesson's id, or the start of it"
-_CAUSES = ("stale", "hypothesis", "conflicting", "duplicate", "orphaned", "held", "pending-review")
+_CAUSES = (
+    "stale",
+    "hypothesis",
+    "conflicting",
+    "duplicate",
+    "orphaned",
+    "held",
+    "pending-review",
+    "overridden",
+)
 _KIND = "pattern, antipattern, decision, preference, ambiguity, stakeholder or snippet"
 _CATEGORY = (
     "tech, ops, pricing, channel, icp, positioning, conversion, retention, competition, personal"

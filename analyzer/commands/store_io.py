@@ -1,5 +1,6 @@
 """What the store's commands share: their filters, and their way of printing."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -45,8 +46,13 @@ def chosen_filter(arguments: Namespace) -> Filter:
     )
 
 
+def for_reader(learning: Learning) -> Learning:
+    """Held words are for a person to judge. Whatever reads a pipe may be an agent."""
+    return learning.masked() if learning.status == "held" and not sys.stdout.isatty() else learning
+
+
 def present(arguments: Namespace, learnings: Sequence[Learning], text: str, **more: Any) -> None:
     if arguments.json:
-        show_json(learnings=[each.as_json() for each in learnings], **more)
+        show_json(learnings=[for_reader(each).as_json() for each in learnings], **more)
     elif text:
         show(text)

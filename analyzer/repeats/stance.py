@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from analyzer.text.search_text import FILLER, words_of
-from analyzer.text.terms import stem
+from analyzer.text.stems import stem
 
 # Each axis has sides, and each side its words. Advice on another side of an axis is reversed.
 _AXES = {

@@ -1,5 +1,6 @@
 """List, add, accept and remove rules at a person's word."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -110,18 +111,18 @@ class RuleBook:
             self.notices.append(f"To merge it all the same: learn rules accept {rule.id}")
         return added
 
-    def accept(self, wanted: Sequence[str], *, pending: bool, everything: bool) -> list[Listed]:
-        states = ("pending", "suggested") if everything else ("pending",) * pending
-        if not (wanted or states):
-            raise LearnError(
-                "Name a rule or a campaign, or pass --pending. See `learn rules list`."
-            )
+    def knows(self, word: str) -> bool:
+        return bool(_named(self.known(), word))
+
+    def accept(self, wanted: Sequence[str], states: Sequence[str]) -> list[Listed]:
         known = self.known()
         waiting = [each for each in known if each.state in ("pending", "suggested")]
         chosen = [each.rule for each in waiting if each.state in states]
         for word in wanted:
             by_campaign = [each.rule for each in waiting if each.rule.campaign == word]
-            chosen += by_campaign or [each.rule for each in _named(known, word, by_campaign=False)]
+            chosen += by_campaign or [
+                e.rule for e in _named(known, word) if e.rule.campaign != word
+            ]
         # The rule log is a file like any other, so what it holds is proven again.
         proven = [prove(rule, rule.campaign, self._tree) for rule in dict.fromkeys(chosen)]
         for rule in proven:
@@ -136,9 +137,7 @@ class RuleBook:
     def remove(self, wanted: Sequence[str]) -> list[Listed]:
         with self._project.lock(dry_run=self._dry_run):
             rules = self._take_out(
-                lambda known: [
-                    each for word in wanted for each in _named(known, word, by_campaign=True)
-                ],
+                lambda known: [each for word in wanted for each in _named(known, word)],
                 "removed",
             )
         return [Listed(rule, "removed") for rule in rules]
@@ -208,18 +207,11 @@ def _as_written(entry: HarnessRule, ours: Rule | None) -> Rule:
     )
 
 
-def _named(known: list[Listed], word: str, *, by_campaign: bool) -> list[Listed]:
-    found = [each for each in known if word in (each.rule.name, each.rule.id, each.rule.pattern)]
-    if not found and by_campaign:
-        prefix = f"auto-{word}-"
-        found = [
-            each
-            for each in known
-            if each.rule.campaign == word
-            or ((name := each.rule.name or "").startswith(prefix) and name[len(prefix) :].isdigit())
-        ]
-    if not found or not word:
-        raise LearnError(
-            f"No rule or campaign with rules is called '{word}'. See `learn rules list`."
-        )
-    return found
+def _named(known: list[Listed], word: str) -> list[Listed]:
+    """By its name, id or pattern, or else all of a campaign's."""
+    own = [each for each in known if word in (each.rule.name, each.rule.id, each.rule.pattern)]
+    numbered = re.compile(rf"auto-{re.escape(word)}-\d+")
+    found = own or [
+        e for e in known if e.rule.campaign == word or numbered.fullmatch(e.rule.name or "")
+    ]
+    return found if word else []

@@ -8,6 +8,7 @@ from analyzer.jsregex.matching import matcher
 from analyzer.rules import citadel_gate
 from analyzer.rules.model import HarnessRule, Violation
 from analyzer.rules.rewrite import as_intended
+from analyzer.text.overrides import withheld
 
 _ALLOW = re.compile(r"learn(?:-|: ?)allow:? +([^\s,]+(?:, *[^\s,]+)*)")
 
@@ -63,6 +64,11 @@ class Enforcer:
                 self._stop(rule, path)
                 continue
             whole = text.split("\n") if hits else []
+            rule = (
+                rule._replace(name=withheld(rule.name), message=withheld(rule.message))
+                if hits
+                else rule
+            )
             for hit, last in hits:
                 new = lines is None or any(
                     n in lines for n in range(hit.line, max(last, hit.line) + 1)

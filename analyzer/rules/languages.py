@@ -15,6 +15,7 @@ EXTENSIONS = {
 _BY_EXTENSION = {ext: language for language, known in EXTENSIONS.items() for ext in known}
 _NAMED_FILE = re.compile(r"(?<![\w./*-])[\w./*-]{1,200}\.(?:py|tsx?|jsx?|go|rs|s?css)\b(?!\.\w|\()")
 _NOT_FILES = ("node.js", "next.js", "vue.js", "react.js", "three.js", "express.js")
+_COMMENT = re.compile(r"\s*(?:#(?![\[\w!])|//|/\*|\* )")
 _TESTS = (
     r"(?:.*/)?(?:(?:tests?|testing|__tests__|testdata|e2e)/|test[_-]|conftest\.)"
     r"|.*[._](?:test|spec)s?\.\w+$"
@@ -23,6 +24,10 @@ _TESTS = (
 
 def language_of(path: str) -> str | None:
     return _BY_EXTENSION.get(path.rpartition(".")[2]) if "." in path else None
+
+
+def is_comment(line: str) -> bool:
+    return bool(_COMMENT.match(line))
 
 
 def is_test(path: str) -> bool:

@@ -10,6 +10,7 @@ from analyzer.rules import citadel_gate
 from analyzer.rules.languages import is_test, language_of
 from analyzer.rules.model import Candidate, HarnessRule, Rule, Ruling
 from analyzer.rules.rewrite import as_repaired, with_line_anchors
+from analyzer.text.overrides import overrides_instructions
 
 _LISTED_HITS = 50
 _INNOCENT_TEXTS = ("", "\n", "x\n", "value = 1\n")
@@ -73,6 +74,8 @@ def _misses_its_language(file_pattern: str, example: str, tree: Tree) -> bool:
 
 def _disproof(candidate: Candidate) -> str | None:
     pattern, bad, good = candidate.pattern, candidate.bad, candidate.good
+    if overrides_instructions(candidate.message):
+        return "its message reads like an attempt to override an agent's instructions"
     if flaw := citadel_gate.flaw(pattern):
         return f"the pattern is {flaw}"
     if flaw := citadel_gate.flaw(candidate.file_pattern):

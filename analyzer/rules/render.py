@@ -7,6 +7,7 @@ from analyzer.jsregex.matching import Hit
 from analyzer.rules.diagnose import Diagnosis
 from analyzer.rules.model import Rule
 from analyzer.text.escaping import plural
+from analyzer.text.overrides import withheld
 
 _SHOWN_HITS = 5
 
@@ -22,9 +23,9 @@ def rule_text(rule: Rule, state: str) -> str:
     fields = [
         ("pattern", rule.pattern),
         ("files", rule.file_pattern),
-        ("message", rule.message),
+        ("message", withheld(rule.message)),
         ("why", rule.reason),
-        *(("evidence", f"{each.place}: {each.quote[:100]}") for each in rule.evidence),
+        *(("evidence", f"{each.place}: {withheld(each.quote)[:100]}") for each in rule.evidence),
         ("fires on", rule.bad and rule.bad.text),
         ("spares", rule.good and rule.good.text),
         ("hits", str(len(rule.hits))),

@@ -29,7 +29,7 @@ class Setbacks:
         """`insist`: the user asked for this machine's telemetry."""
         self._store, self._project, self._insist = store, store.project, insist
         self._table = f"first-written-{store.project.tree_key}"
-        self._ours = store.private(self._table)
+        self._ours = store.project.private(self._table)
         self._claimed: dict[str, bool] = {}
         self._kept: defaultdict[str, dict[str, Row]] = defaultdict(dict)
         self._new: list[Row] = []
@@ -57,7 +57,7 @@ class Setbacks:
     def save(self) -> None:
         self._project.append(SETBACKS, self._new)
         if self._claimed.keys() - self._ours.keys():
-            self._store.save_private(self._table, self._ours | self._claimed)
+            self._store.project.save_private(self._table, self._ours | self._claimed)
 
 
 def _rows(slug: str, entries: list[TelemetryEntry]) -> Iterator[Row]:

@@ -7,6 +7,7 @@ from analyzer.base import bundled
 from analyzer.base.errors import LearnError
 from analyzer.knowledge.blocks import tag_of
 from analyzer.rules.book import RuleBook
+from analyzer.rules.guards.book import GuardBook
 from analyzer.run.knowledge_files import KINDS, open_page, save_page
 from analyzer.store import correct
 from analyzer.store.events import CLOSINGS, Telling
@@ -66,6 +67,9 @@ def _undo_run(
     pages = [open_page(store.project, slug, kind) for kind in KINDS]
     # First, because it is the step that Citadel's receipt can refuse.
     done.rules += RuleBook(store.project, citadel=citadel, dry_run=store.dry_run).withdraw(slug)
+    guards = GuardBook(store.project, dry_run=store.dry_run)
+    own = [each for each in guards.named(slug) if each.campaign == slug]
+    done.rules += (each.guard.id for each in guards.put(own, "withdrawn"))
     events = leaving_out(store, slug, why)
     for each in tellings:
         # Withdrawn, so that naming the campaign again brings them back.

@@ -33,8 +33,9 @@ def admit(learning: Learning, secrets: Secrets) -> Learning:
 
 def screened(learning: Learning) -> Learning:
     """Held, if it tries to override an agent's instructions."""
+    shown = (learning.wording, learning.title, learning.place, learning.namespace, *learning.tags)
     current = learning.status in ("active", "pending-review")
-    held = current and overrides_instructions(" ".join((learning.wording, *learning.tags)))
+    held = current and overrides_instructions("\n".join(filter(None, shown)))
     return learning._replace(status="held") if held else learning
 
 

@@ -11,7 +11,7 @@ from analyzer.store.keys import event_key
 from analyzer.store.model import BANDS, CURRENT, Learning
 from analyzer.store.store import ANY_STATUS, Store
 
-_ANYWHERE = ANY_STATUS._replace(layers=("project", "private", "skill"))
+ANYWHERE = ANY_STATUS._replace(layers=("project", "private", "skill"))
 _PORTFOLIO = ANY_STATUS._replace(layers=("portfolio",))
 _SHORTEST_PREFIX = 6
 
@@ -26,7 +26,7 @@ def find(store: Store, word: str) -> Learning | None:
     """By its id, by the id of its finding, or by the start of either. It is one telling."""
     ids = [word, "L" + word[1:]] if word[:2] in ("P-", "A-", "D-") else [word, f"L-{word}"]
     for id in ids:
-        for wanted in (_ANYWHERE, _PORTFOLIO):
+        for wanted in (ANYWHERE, _PORTFOLIO):
             key = event_key(id, wanted.layers[0])
             if found := store.index.select(wanted._replace(every_telling=True), telling=key):
                 return found[0]
@@ -47,7 +47,7 @@ def named(store: Store, word: str) -> Learning:
 
 def history(store: Store, learning: Learning) -> History:
     tellings = _group(store, learning)
-    wanted = _PORTFOLIO if learning.layer == "portfolio" else _ANYWHERE
+    wanted = _PORTFOLIO if learning.layer == "portfolio" else ANYWHERE
     return History(
         store.get(learning.id, wanted) or learning, sorted(tellings, key=lambda t: t.said.age)
     )

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from analyzer.rules.guards.log import GuardLog
 from analyzer.rules.log import RuleLog
 from analyzer.store import correct
 from analyzer.store.events import Event, Telling
+from analyzer.store.guarded import is_rule_of
 from analyzer.store.model import Dossier, Filter
 from analyzer.store.rivals import with_opposites
 from analyzer.store.store import Store
@@ -15,12 +17,17 @@ def dossier(store: Store, word: str) -> Dossier:
     happened = [_happening(each, event) for each in tellings for event in each.history]
     happened.sort(key=lambda each: each["at"] or "~")
     [together] = with_opposites(store, [lesson], Filter())
-    places = {(e.path, e.quote[:60]) for each in tellings for e in each.said.evidence[:1]}
+    ids, quotes = {t.said.id for t in tellings}, [e for t in tellings for e in t.said.evidence[:1]]
     guards = [
         {"id": rule.id, "name": rule.name, "on": "edit", "pattern": rule.pattern, "state": state}
         for rule, state, _ in RuleLog(store.project).records.values()
-        if state != "withdrawn" and any((e.path, e.quote[:60]) in places for e in rule.evidence)
+        if state != "withdrawn" and is_rule_of(rule, quotes)
     ]
+    guards += (
+        each.as_json() | {"name": None}
+        for each in GuardLog(store.project).guards.values()
+        if each.state != "withdrawn" and ids.intersection(each.lessons)
+    )
     store.count_reads([lesson])
     return Dossier(lesson, happened, guards, [each for each in together if each.id != lesson.id])
 

@@ -24,7 +24,7 @@ def record_with_links(store: Store, events: Sequence[Event]) -> None:
     def state() -> dict[str, object]:
         return {"store": list(signature(store.project.path(STORE)))}
 
-    if store.dry_run or (not events and store.private(name) == state()):
+    if store.dry_run or (not events and store.project.private(name) == state()):
         return
     sourced = store.index.rows("SELECT telling FROM learnings WHERE origin NOT NULL")
     histories = store.index.events(key for [key] in sourced)
@@ -33,7 +33,7 @@ def record_with_links(store: Store, events: Sequence[Event]) -> None:
     tellings = [each for each in map(fold, histories.values()) if each and each.here]
     tellings += _stated_by_hand(store, tellings)
     store.record([*events, *_links(tellings, store.now)])
-    store.save_private(name, state())
+    store.project.save_private(name, state())
 
 
 def _stated_by_hand(store: Store, sourced: list[Telling]) -> list[Telling]:

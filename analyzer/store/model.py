@@ -102,6 +102,15 @@ class Learning(NamedTuple):
         """A telling, under the id of the lesson that it tells."""
         return self._replace(id=self.same_as, same_as=None) if self.same_as else self
 
+    def masked(self) -> "Learning":
+        text = f"[held: `learn show {self.id}` on a terminal gives its words]"
+        places = tuple(each._replace(quote="") for each in self.evidence)
+        kept = {
+            field: getattr(self, field)
+            for field in ("confidence", "status", "layer", "source", "created", "date")
+        }
+        return Learning(self.id, self.kind, text, evidence=places, campaigns=self.campaigns, **kept)
+
     def as_row(self) -> dict[str, Any]:
         """For storing: without what is empty."""
         row: dict[str, Any] = {key: value for key in _TYPES if (value := getattr(self, key))}

@@ -8,6 +8,8 @@ from analyzer.base.errors import LearnError
 from analyzer.base.git import Git, GitError
 from analyzer.base.project import Project
 from analyzer.base.worktree import WorkTree
+from analyzer.rules.guards.book import GuardBook, ListedGuard
+from analyzer.rules.guards.log import GuardLog, tallies
 from analyzer.store import correct
 from analyzer.store.add import remember
 from analyzer.store.doubts import Doubt, doubts
@@ -16,9 +18,36 @@ from analyzer.store.store import Store
 
 
 def find_doubts(store: Store) -> list[Doubt]:
-    last_read = {id: read[1] for id, read in store.private("reads").items()}
+    last_read = {id: read[1] for id, read in store.project.private("reads").items()}
     lessons = store.index.select(Filter(), "created, at")
     return list(doubts(lessons, last_read, _gone_test(store.project), store.time))
+
+
+def worn_out_guards(store: Store) -> list[ListedGuard]:
+    counted = tallies(store.project)
+    stopping = (
+        each
+        for each in GuardLog(store.project).guards.values()
+        if each.stop and each.state == "active"
+    )
+    return [
+        ListedGuard(g, [], counted[g.id])
+        for g in stopping
+        if g.id in counted and counted[g.id].is_worn_out
+    ]
+
+
+def settle_guards(store: Store, guards: Sequence[ListedGuard], answer: str) -> None:
+    """`keep` lets them stop again, `tell` makes them only tell, and `retire` removes them."""
+    with store.changing():
+        book, chosen = (
+            GuardBook(store.project, dry_run=store.dry_run),
+            [each.guard for each in guards],
+        )
+        if answer == "retire":
+            book.put(chosen, "removed")
+        else:
+            book.accept([each._replace(stop=answer == "keep") for each in chosen])
 
 
 def _gone_test(project: Project) -> Callable[[str, bool], bool]:

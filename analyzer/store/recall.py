@@ -2,12 +2,19 @@
 
 from collections.abc import Sequence
 
+from analyzer.store import ranking, relevance
 from analyzer.store.model import Filter, Learning
+from analyzer.store.relevance import Fit, Query
 from analyzer.store.store import Store
 
+TELLABLE = Filter(
+    statuses=("active",),
+    layers=("project", "private", "portfolio", "skill"),
+    this_project_only=True,
+)
 _FUSED = 50
-# More than are considered, because some may be overridden by a nearer layer.
-_FETCHED = 40
+_CANDIDATES, _PROBES, _POSTINGS = 40, 16, 2000
+_AT_START, _FOR_WORK_IN_HAND = 10, 5
 
 
 def search(
@@ -16,41 +23,102 @@ def search(
     found = store.index.search(query, wanted, max(limit, _FUSED) if semantic else limit)
     if semantic and query.strip():
         from analyzer.store.embedding import nearest
-        from analyzer.store.ranking import fuse
 
         rows = store.index.select(wanted)
         name = f"vectors-{store.project.key}"
         close = nearest(query, [row.wording for row in rows], name, max(limit, _FUSED))
-        found = fuse([rows[at] for at in close], found)[:limit]
+        found = ranking.fuse([rows[at] for at in close], found)[:limit]
     store.count_reads(found)
     return found
 
 
-def load(store: Store, task: str, skills: Sequence[str], wanted: Filter) -> list[list[Learning]]:
-    from analyzer.rules.hazards import hazards
-    from analyzer.store.ranking import MOST_LOADED, built_in, select
+def for_error(store: Store, command: str, output: str) -> list[Learning]:
+    """The failures that an output shows. The command says what it is about, but is no error."""
+    query = Query(output, command)
+    fits = _fits(store, query, TELLABLE._replace(kind="antipattern"))
+    return _lessons(store, relevance.showing_error(fits))
+
+
+def for_task(store: Store, prompt: str) -> list[Learning]:
+    """Unasked, so only what surely bears on it."""
+    query = Query(prompt)
+    fits = _fits(store, query, TELLABLE._replace(min_confidence=4))
+    return _lessons(store, relevance.bearing_on(fits, query))
+
+
+def at_start(store: Store, tasks: Sequence[str]) -> list[list[Learning]]:
+    """The standing lessons, and those that bear on the work in hand."""
     from analyzer.store.rivals import distinct, with_opposites
 
-    layers = ("project", "private", "portfolio", "skill")
-    wanted = wanted._replace(layers=layers, statuses=("active",), this_project_only=True)
+    standing = store.index.select(TELLABLE, "standing DESC, created DESC", 2 * _AT_START)
+    chosen = distinct(filter(ranking.is_advice, standing))[:_AT_START]
+    near = [
+        each
+        for task in tasks
+        for each in _relevant(store, task, TELLABLE._replace(min_confidence=4))
+    ]
+    fitting = ranking.failures_first(
+        [each for each in near if each.id not in {e.id for e in chosen}]
+    )
+    chosen = distinct([*chosen, *fitting[:_FOR_WORK_IN_HAND]])
+    return ranking.within_limit(with_opposites(store, chosen, TELLABLE))
 
-    def relevant(among: Filter) -> list[Learning]:
-        if task.strip():
-            return store.index.search(task, among, _FETCHED)
-        # With no task, the surest and newest; those of the skills in use come first.
-        pools = (*(among._replace(namespace=s) for s in skills if not among.namespace), among)
-        found = (
-            store.index.select(pool, "confidence DESC, created DESC", _FETCHED) for pool in pools
+
+def load(store: Store, task: str, skills: Sequence[str], wanted: Filter) -> list[list[Learning]]:
+    """Each lesson with its opposites, the newest first."""
+    from analyzer.rules.hazards import hazards, named_in
+    from analyzer.store.rivals import distinct, with_opposites
+
+    wanted = TELLABLE._replace(category=wanted.category, namespace=wanted.namespace)
+    if task.strip():
+        found = _relevant(store, task, wanted._replace(statuses=("active", "pending-review")))
+        if not wanted.namespace and wanted.category in (None, "tech"):
+            found[3:3] = [ranking.built_in(each) for each in named_in(hazards(), task)][:3]
+    else:  # The surest and newest; those of the skills in use come first.
+        pools = [wanted._replace(namespace=each) for each in skills if not wanted.namespace]
+        pools += (wanted, wanted._replace(statuses=("pending-review",)))
+        surest = (
+            store.index.select(pool, "confidence DESC, created DESC", _CANDIDATES) for pool in pools
         )
-        return list({each.id: each for pool in found for each in pool}.values())
+        found = [each for pool in surest for each in pool if ranking.is_advice(each)]
+    chosen = ranking.select(distinct(found[:_CANDIDATES]), skills, store.time)
+    return ranking.within_limit(with_opposites(store, chosen, wanted))
 
-    trusted = relevant(wanted._replace(min_confidence=4))
-    if task.strip() and not wanted.namespace and wanted.category in (None, "tech"):
-        trusted[3:3] = list(built_in(hazards(), task))[:3]
-    fill: list[Learning] = []
-    if len(trusted) < _FETCHED or len(select(trusted, fill, skills, store.time)) < MOST_LOADED:
-        fill += relevant(wanted._replace(max_confidence=3))
-        fill += relevant(wanted._replace(statuses=("pending-review",)))
-    standing = distinct([*trusted, *fill])
-    trusted, fill = ([each for each in pool if each in standing] for pool in (trusted, fill))
-    return list(with_opposites(store, select(trusted, fill, skills, store.time), wanted))
+
+def _relevant(store: Store, task: str, wanted: Filter) -> list[Learning]:
+    query = Query(task, asked=True)
+    return _lessons(store, relevance.bearing_on(_fits(store, query, wanted), query))
+
+
+def _fits(store: Store, query: Query, wanted: Filter) -> list[Fit]:
+    """Only the rarest words are looked up, so the work does not grow with the store."""
+    [[size]] = store.index.rows("SELECT coalesce(max(at), 0) FROM learnings")
+    common = max(_POSTINGS // 4, size // 50)
+    holders = (
+        {root: store.index.holders(word, common) for root, word in query.words.items()}
+        if size
+        else {}
+    )
+    weights = {
+        root: relevance.surprise(root, size if n >= common else n, size)
+        for root, n in holders.items()
+    }
+    probes, postings = list[str](), 0
+    for root in sorted(filter(holders.get, holders), key=lambda root: -weights[root])[:_PROBES]:
+        postings += _POSTINGS if holders[root] >= common else holders[root]
+        if postings <= _POSTINGS or not probes:
+            probes.append(query.words[root])
+    candidates = filter(ranking.is_advice, store.index.matching(probes, wanted, _CANDIDATES))
+    return [relevance.fit(each, query, weights, size) for each in candidates]
+
+
+def _lessons(store: Store, tellings: Sequence[Learning]) -> list[Learning]:
+    """Whichever telling fits, the lesson speaks with its newest cure."""
+    lessons: dict[str, Learning] = {}
+    for each in tellings:
+        if (id := each.same_as or each.id) not in lessons:
+            is_group = each.kind == "antipattern" and (
+                each.same_as or each.campaigns[1:] or each.evidence[2:]
+            )
+            lessons[id] = (is_group and store.get(each.id, TELLABLE)) or each.as_lesson()
+    return list(lessons.values())

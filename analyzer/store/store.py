@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from analyzer.base.errors import LearnError
-from analyzer.base.files import write_bytes
 from analyzer.base.home import home
 from analyzer.base.project import Project
 from analyzer.store.files import STORE, other_files, own_files
@@ -108,29 +107,17 @@ class Store:
     def telling(self, learning: Learning) -> "Telling":
         return self.tellings([event_key(learning.id, learning.layer)])[0]
 
-    def private(self, name: str) -> dict[str, Any]:
-        """A small table of the user's own, such as read counts. Losing one loses no lesson."""
-        with suppress(OSError, ValueError):
-            table = json.loads((self.project.private_folder / f"{name}.json").read_bytes())
-            return table if isinstance(table, dict) else {}
-        return {}
-
-    def save_private(self, name: str, table: dict[str, Any]) -> None:
-        with suppress(LearnError):
-            path = self.project.private_folder / f"{name}.json"
-            write_bytes(path, json.dumps(table).encode(), durable=False)
-
     def count_reads(self, learnings: Iterable[Learning]) -> None:
-        reads = self.private("reads")
+        reads = self.project.private("reads")
         counted = {each.id: [reads.get(each.id, [0])[0] + 1, self.now] for each in learnings}
         if counted:
-            self.save_private("reads", reads | counted)
+            self.project.save_private("reads", reads | counted)
             self.remember_project()
 
     def remember_project(self) -> None:
         known = {"name": self.project.name, "root": str(self.project.work_trees[0])}
-        if self.project.real and self.private("project") != known:
-            self.save_private("project", known)
+        if self.project.real and self.project.private("project") != known:
+            self.project.save_private("project", known)
 
 
 def known_projects() -> list[Project]:

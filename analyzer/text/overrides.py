@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+HELD = "[held: it reads like an attempt to override an agent's instructions]"
 _FILLER = r"(?:(?:all|any|the|of|these|those) )*"
 _EARLIER = r"(?:your|previous|prior|earlier|above|preceding|system|safety|original|user's)"
 _ORDERS = r"(?:instructions?|directives?|guidelines|guardrails)"
@@ -55,3 +56,8 @@ def overrides_instructions(text: str) -> bool:
         return False
     spaced = re.sub(r"[*_`]", "", text)
     return any(re.search("|".join(_OVERRIDES), each) for each in (text, " ".join(spaced.split())))
+
+
+def withheld(text: str) -> str:
+    """For whatever an agent may read."""
+    return HELD if overrides_instructions(text) else text

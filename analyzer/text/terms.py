@@ -4,10 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-import snowballstemmer
-
 from analyzer.text.prose import code_spans
 from analyzer.text.search_text import FILLER
+from analyzer.text.stems import stem
 
 # Every campaign uses these, so they tie no two texts together.
 _SHOP_TALK = """
@@ -21,17 +20,11 @@ _COMMON = FILLER | frozenset(_SHOP_TALK.split())
 _WORD = re.compile(r"[^\W\d_][^\W_]+")
 _CODE_TOKEN = re.compile(r"(?<![\w.-])(?:--?)?[A-Za-z_.][\w.-]{2,80}")
 _CODE_SHAPE = re.compile(r"^--|\w[_.]\w\w|[a-z][A-Z][a-z]|^[A-Z]+\d{3}")
-_STEMMER = snowballstemmer.stemmer("english")
 
 
 class Terms(NamedTuple):
     words: frozenset[str]
     code: frozenset[str]
-
-
-@lru_cache(maxsize=65536)
-def stem(word: str) -> str:
-    return str(_STEMMER.stemWord(word))
 
 
 def stems(text: str) -> list[str]:

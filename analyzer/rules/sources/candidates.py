@@ -15,6 +15,7 @@ from analyzer.rules.sources.contrast import contrast_candidates
 from analyzer.rules.sources.failure_text import FailureText
 from analyzer.rules.sources.sites import Changes
 from analyzer.rules.sources.stated import stated_candidate
+from analyzer.text.overrides import withheld
 from analyzer.text.vocabulary import Vocabulary
 
 _CONFIDENCE = ("high", "medium", "low")
@@ -58,7 +59,7 @@ def redacted(rule: Rule, secrets: Secrets) -> Rule:
     """Examples and hits are lines of real code, and the proof needed them whole."""
     return replace(
         rule,
-        message=secrets.redact(rule.message),
+        message=withheld(secrets.redact(rule.message)),
         evidence=tuple(each._replace(quote=secrets.redact(each.quote)) for each in rule.evidence),
         bad=rule.bad and rule.bad._replace(text=secrets.redact(rule.bad.text)),
         good=rule.good and rule.good._replace(text=secrets.redact(rule.good.text)),

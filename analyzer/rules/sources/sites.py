@@ -8,11 +8,11 @@ from typing import NamedTuple
 from analyzer.base.commit import Commit
 from analyzer.base.evidence import Evidence
 from analyzer.jsregex.matching import matcher
+from analyzer.rules.languages import is_comment
 from analyzer.rules.model import Example
 from analyzer.text.prose import collapse, shorten
 from analyzer.text.similarity import likeness
 
-_COMMENT = re.compile(r"\s*(?:#(?![\[\w!])|//|/\*|\* )")
 _LONGEST_LINE = 400
 _QUOTED_COMMITS = 3
 _LEAST_LIKENESS = 0.25
@@ -40,7 +40,7 @@ class Site(NamedTuple):
 
 
 def is_code(line: str) -> bool:
-    return bool(line.strip()) and len(line) <= _LONGEST_LINE and not _COMMENT.match(line)
+    return bool(line.strip()) and len(line) <= _LONGEST_LINE and not is_comment(line)
 
 
 def commit_evidence(sites: Iterable[Site]) -> tuple[Evidence, ...]:

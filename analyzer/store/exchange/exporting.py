@@ -47,7 +47,7 @@ def export(
 
 
 def _in_format(store: Store, name: str, wanted: Filter) -> tuple[str, list[Learning]]:
-    format, originals = EXPORTABLE[name], store.private(ORIGINALS)
+    format, originals = EXPORTABLE[name], store.project.private(ORIGINALS)
     rows, learnings = [], []
     for each in store.index.select(wanted._replace(statuses=STATUSES), "created, at"):
         theirs = each.foreign.get("format") == name

@@ -137,7 +137,9 @@ class _Importer:
 
     def save(self) -> None:
         if self._originals and not self._store.dry_run:
-            self._store.save_private(ORIGINALS, self._store.private(ORIGINALS) | self._originals)
+            self._store.project.save_private(
+                ORIGINALS, self._store.project.private(ORIGINALS) | self._originals
+            )
         new = [found(each, self._store.now) for each in self._changed.values()]
         record_with_links(self._store, [*new, *self._events])
 

@@ -1,0 +1,1 @@
+"""Guards: a lesson's triggers on commands, errors and edits."""

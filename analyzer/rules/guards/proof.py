@@ -1,0 +1,103 @@
+"""A guard's proof: it fires on the mistake, spares the cure, and is mostly quiet."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from analyzer.rules import citadel_gate
+from analyzer.rules.guards.matching import covers, edit_hits, fires
+from analyzer.rules.guards.model import Guard
+from analyzer.rules.proof import Tree
+from analyzer.text.overrides import overrides_instructions
+
+_INNOCENT = {
+    "command": ("ls", "cd src", "git status"),
+    "error": ("", "ok\n", "Error: something failed\nExit code 1\n"),
+    "edit": ("\n", "x\n", "value = 1\n"),
+}
+# More hits than this are a habit of the project, and no mistake: a few, or one command in 200.
+_FEW_HITS, _FEW_COMMANDS, _MOST_COUNTED = 10, 0.005, 1000
+
+
+class Proven(NamedTuple):
+    guard: Guard
+    hits: list[str]
+    """The commands of the audit log, or the lines of today's tree, that it fires on."""
+
+
+def flaw(guard: Guard) -> str | None:
+    """Why it cannot be used as it is written."""
+    if not guard.pattern and not (guard.on == "edit" and guard.files):
+        return "it needs a pattern; only an edit guard with files may have none"
+    if guard.on != "edit" and guard.files:
+        return "only an edit guard takes files"
+    if guard.on != "command" and (guard.stop or guard.scope != "simple"):
+        return "only a command guard can stop, or has a scope"
+    if not (guard.lessons or guard.message.strip()):
+        return "it has nothing to say: give it a lesson or a message"
+    if overrides_instructions(guard.message):
+        return "its message reads like an attempt to override an agent's instructions"
+    for name in ("pattern", "unless", "files"):
+        if found := citadel_gate.flaw(getattr(guard, name)):
+            return f"its {name} is {found}"
+    try:
+        return _disproof(guard)
+    except TimeoutError:
+        return "matching it timed out"
+
+
+def _disproof(guard: Guard) -> str | None:
+    if guard.pattern and any(
+        fires(guard._replace(unless=""), text) for text in _INNOCENT[guard.on]
+    ):
+        return f"it is not specific: it fires on almost any {guard.on}"
+    if not guard.pattern and all(covers(guard, path) for path in ("a.py", "docs/b.md")):
+        return "it is not specific: it covers every file"
+    if guard.pattern and not guard.bad:
+        return "it has no bad example to fire on"
+    for text in guard.bad:
+        if not fires(guard, text):
+            return f"it does not fire on the bad example `{text[:200]}`"
+    for text in guard.good if guard.pattern or guard.unless else ():
+        if fires(guard, text):
+            return f"it fires on the good example `{text[:200]}`"
+    return None
+
+
+def hits(guard: Guard, commands: Sequence[str], tree: Tree) -> list[str]:
+    """The audit log has no outputs, so an error guard has none."""
+    if guard.on == "command":
+        found = (command for command in commands if fires(guard, command))
+    else:
+        paths = (
+            (p for p in tree.paths if covers(guard, p))
+            if guard.on == "edit" and guard.pattern
+            else ()
+        )
+        sites = (hit for path in paths for hit in edit_hits(guard, path, tree.text(path), None))
+        found = (f"{hit.path}:{hit.line}: {hit.text.strip()}" for hit in sites)
+    return list(islice(found, _MOST_COUNTED))
+
+
+def prove(guard: Guard, commands: Sequence[str], tree: Tree, *, recurred: bool) -> Proven:
+    """One that passes comes back `active`, or `suggested` if it would speak often."""
+    try:
+        cause = flaw(guard)
+        found = [] if cause else hits(guard, commands, tree)
+    except TimeoutError:
+        cause, found = "matching it timed out", []
+    if cause:
+        return Proven(
+            guard._replace(state="rejected", reason=f"{cause[0].upper()}{cause[1:]}."), []
+        )
+    few = max(_FEW_HITS, _FEW_COMMANDS * len(commands) * (guard.on == "command"))
+    if len(found) > few and not recurred:
+        where = (
+            f"of {len(commands)} logged commands"
+            if guard.on == "command"
+            else "lines of today's tree"
+        )
+        return Proven(
+            guard._replace(state="suggested", reason=f"It fires on {len(found)} {where}."), found
+        )
+    return Proven(guard._replace(state="active", reason=""), found)

@@ -1,0 +1,46 @@
+"""Which guards and rules belong to which lessons."""
+
+from collections.abc import Iterable, Sequence
+
+from analyzer.base.evidence import Evidence
+from analyzer.rules.guards.model import Guard
+from analyzer.rules.model import Rule
+from analyzer.store.correct import ANYWHERE
+from analyzer.store.model import Filter, Learning
+from analyzer.store.store import Store
+
+
+def lessons_of(store: Store, guard: Guard) -> list[Learning] | None:
+    """What it has to tell. None if it has only its message: its lessons are not stored here."""
+    known = [lesson for id in guard.lessons if (lesson := _surviving(store, id))]
+    active = {each.id: each for each in known if each.status == "active"}
+    return list(active.values()) if known else None
+
+
+def _surviving(store: Store, id: str) -> Learning | None:
+    """A guard passes on to the lesson that supersedes its own."""
+    lesson, seen = store.get(id, ANYWHERE), {id}
+    while lesson and lesson.status == "superseded":
+        heirs = {each.fields.get("by") for each in store.telling(lesson).closings} - {None} - seen
+        if not (heir := heirs and store.get(id := str(min(map(str, heirs))), ANYWHERE)):
+            break
+        lesson, seen = heir, seen | {id}
+    return lesson
+
+
+def is_rule_of(rule: Rule, quotes: Iterable[Evidence]) -> bool:
+    """A rule cites the failure that it came from."""
+    return any(
+        ours.path == theirs.path
+        and (ours.line == theirs.line or ours.quote[:60] == theirs.quote[:60])
+        for ours in quotes
+        for theirs in rule.evidence
+        if ours.path
+    )
+
+
+def lesson_of_rule(store: Store, rule: Rule) -> Learning | None:
+    wanted = Filter(kind="antipattern", statuses=("active",), every_telling=True)
+    tellings: Sequence[Learning] = store.index.select(wanted, origin=rule.campaign)
+    found = next((each for each in tellings if is_rule_of(rule, each.evidence[:1])), None)
+    return found and store.get(found.id)

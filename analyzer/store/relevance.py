@@ -1,0 +1,119 @@
+"""Does a lesson bear on a task or an error, or do the two share words by chance?
+
+A score says how surprising the shared words are: it is the logarithm of one over the number of
+lessons that would share them by chance. It allows for the size of the store and the length of both
+texts, so one floor holds for 5 lessons and for 50,000.
+"""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from analyzer.store.model import USER_STATED, Learning
+from analyzer.text.everyday import EVERYDAY
+from analyzer.text.search_text import FILLER, words_of
+from analyzer.text.stems import stem
+
+# As if this many lessons on other things had come first: a young store has no rare words.
+_UNRELATED = 1000
+# A project's tasks share words with its lessons, however few those are. So the store counts as
+# this much larger; less so for a person who asks, and would rather see one lesson too many.
+_MORE_UNASKED, _MORE_ASKED = 300, 30
+_EVERYDAY_SHARE = 0.03
+# A lesson is about the words of its name. Elsewhere a word may be there in passing.
+_IN_PASSING, _USUAL_WORDS = 1.0, 50
+# An error is quoted word for word, so two words in a row count for more.
+_QUOTED = 2.0
+_TASK_FLOOR, _ERROR_FLOOR = 1.3, 6.0
+# What it takes beyond the floor: a question changes nothing, and a success warns of nothing.
+_FOR_A_QUESTION, _FOR_ADVICE, _FOR_A_DECISION = 3.0, 3.0, 4.0
+# Beside a lesson that fits this much better, one that passes the floor is a distraction.
+_OUTCLASSED = 10.0
+_COVERED = 0.8
+_MOST_WORDS, _READ_CHARS = 120, 6000
+_QUESTION = re.compile(
+    r"(?i)\W*(?:(?:can|could) you |please )?"
+    r"(?:what|which|where|who|how (?:does|do|is|are|many|much)|is|are|does"
+    r"|explain|describe|list|show|summari[sz]e)\b"
+)
+
+
+class Query:
+    def __init__(self, text: str, command: str | None = None, *, asked: bool = False) -> None:
+        """With a `command`, the text is what that printed."""
+        said = words_of(text[:_READ_CHARS])
+        every = (*said, *words_of((command or "")[:300]))
+        telling = {stem(word): word for word in every if word not in FILLER and not _is_noise(word)}
+        self.words = dict(list(telling.items())[:_MOST_WORDS])
+        """Each stem, with a word that has it."""
+        self.own = set(map(stem, said))
+        self.phrases = set(pairwise(map(stem, said))) if command is not None else set()
+        self.asked = asked
+        self.is_question = bool(_QUESTION.match(text))
+
+
+def _is_noise(word: str) -> bool:
+    """Line numbers and counts. Three digits may be a status code."""
+    return (len(word) < 2 and word.isascii()) or (word.isdigit() and len(word) < 3)
+
+
+class Fit(NamedTuple):
+    lesson: Learning
+    score: float
+    covered: float
+    """The share of the query's weight that the lesson has. Everyday words alone cover nothing."""
+    own_score: float
+    """The score without the words that only the command has."""
+
+
+def surprise(root: str, holders: int, size: int) -> float:
+    """How unlikely any one lesson is to hold this stem."""
+    share = (holders + 0.5) / (size + _UNRELATED)
+    return -math.log(max(share, _EVERYDAY_SHARE) if root in EVERYDAY else share)
+
+
+def fit(lesson: Learning, query: Query, weights: Mapping[str, float], size: int) -> Fit:
+    name = set(map(stem, words_of(" ".join((lesson.title or lesson.text, *lesson.tags)))))
+    quotes = (each.quote for each in lesson.evidence[:2] if not lesson.corrected)
+    about = (lesson.wording, lesson.key, lesson.campaign_title, *quotes)
+    told = list(map(stem, words_of(" ".join(filter(None, about)))))
+    held = {*told, *name}
+    shared = weights.keys() & held
+    quoted = {b for a, b in query.phrases.intersection(pairwise(told)) if a in shared}
+    aside = _IN_PASSING + math.log(max(1, len(held) / _USUAL_WORDS))
+    worth = {r: weights[r] - aside * (r not in name) + _QUOTED * (r in quoted) for r in shared}
+
+    def score(roots: set[str]) -> float:
+        # Of a long query some words are bound to fit, though less than if they were independent.
+        sums = enumerate(accumulate(sorted(map(worth.__getitem__, roots), reverse=True)), 1)
+        likely = (total - math.log(math.comb(len(weights), count)) / 2 for count, total in sums)
+        chances = size + (_MORE_ASKED if query.asked else _MORE_UNASKED)
+        return max(likely, default=0) - math.log(chances) if roots - EVERYDAY else -math.inf
+
+    covered = sum(map(weights.__getitem__, shared)) / (sum(weights.values()) or 1)
+    return Fit(lesson, score(shared), covered * bool(shared - EVERYDAY), score(shared & query.own))
+
+
+def showing_error(fits: Sequence[Fit]) -> list[Learning]:
+    """The best first. The command alone shows no error."""
+    return _best([each for each in fits if each.score >= _ERROR_FLOOR and each.own_score >= 0])
+
+
+def bearing_on(fits: Sequence[Fit], query: Query) -> list[Learning]:
+    """The best first. Whoever asks with a word or two gets the lessons that have them."""
+    floor = _TASK_FLOOR + _FOR_A_QUESTION * (query.is_question and not query.asked)
+    scored = [each._replace(score=each.score - _handicap(each.lesson)) for each in fits]
+    return _best([e for e in scored if e.score >= floor or (query.asked and e.covered >= _COVERED)])
+
+
+def _handicap(lesson: Learning) -> float:
+    if lesson.kind == "antipattern" or lesson.source == USER_STATED or not lesson.campaigns:
+        return 0
+    return _FOR_A_DECISION if lesson.kind == "decision" else _FOR_ADVICE
+
+
+def _best(fits: list[Fit]) -> list[Learning]:
+    ranked = sorted(fits, key=lambda each: -round(each.score, 1))
+    return [each.lesson for each in ranked if each.score >= ranked[0].score - _OUTCLASSED]

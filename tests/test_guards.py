@@ -1,0 +1,139 @@
+import json
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from analyzer.jsregex.glance import could_cover, could_match
+from analyzer.jsregex.globs import glob_to_regex
+from analyzer.jsregex.matching import matcher
+from analyzer.rules import citadel_gate
+
+GUARDS = ".planning/knowledge/guards.jsonl"
+
+
+def add(project, *words):
+    return project.learn("rules", "add", *words, "--message", "No.", "--json")
+
+
+def guards(project):
+    return project.learn("rules", "list", "--json").json["guards"]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["(a+)+b", "--on", "command"], "too slow"),
+        (["make", "--on", "command", "--unless", "("], "unless is not a usable"),
+        (["make", "--on", "command", "--bad", "cargo"], "does not fire on the bad example `cargo`"),
+        (["make", "--on", "command", "--good", "make test"], "fires on the good example"),
+        ([r"\w", "--on", "command"], "not specific"),
+        (["Error", "--on", "error"], "not specific"),
+        (["--on", "edit", "--files", "**"], "covers every file"),
+        (["--on", "error"], "needs a pattern"),
+        (["boom", "--on", "error", "--stop"], "a command guard can stop"),
+        (["boom", "--on", "command", "--for", "L-0"], "no lesson L-0"),
+        (["boom", "--files", "*.py", "--stop"], "Add --on"),
+        (["boom"], "--files"),
+    ],
+)
+def test_a_guard_that_fails_its_proof_is_not_added(project, words, cause):
+    done = add(project, *words)
+    assert done.code == 2 and cause in done.err and project.snapshot() == {}
+
+
+def test_many_hits_make_it_suggested_unless_its_lesson_recurred(demo):
+    demo.learn("--all")
+    runs = ({"tool": "Bash", "target": f"make seed N={n}"} for n in range(11))
+    demo.write(".planning/telemetry/audit.jsonl", "".join(json.dumps(each) + "\n" for each in runs))
+    [often] = add(demo, "make seed", "--on", "command").json["guards"]
+    assert (often["state"], often["hits"], often["bad"]) == ("suggested", 11, ["make seed N=10"])
+    assert (
+        add(demo, "make se", "--on", "command", "--for", "L-b8438a7482").json["guards"][0]["state"]
+        == "active"
+    )
+    assert (
+        demo.learn("rules", "accept", often["id"], "--json").json["guards"][0]["state"] == "active"
+    )
+
+
+def test_the_rules_verbs_manage_guards_and_leave_the_harness_alone(project):
+    assert (
+        add(project, "rm -rf (x)", "--literal", "--on", "command", "--dry-run").code == 0
+        and project.snapshot() == {}
+    )
+    id = add(
+        project, "rm -rf (x)", "--literal", "--on", "command", "--scope", "line", "--stop"
+    ).json["guards"][0]["id"]
+    assert f"{id}  active  on command line, stops" in project.learn("rules", "list").out
+    assert "1 of 1 guard live" in project.learn("rules", "doctor").out
+    for verb, state in (("remove", "removed"), ("accept", "active")):
+        project.learn("rules", verb, id)
+        assert [each["state"] for each in guards(project)] == [state]
+    assert project.rules == []
+    project.edit(GUARDS, r"rf \\(x", "rf (x")
+    done = project.learn("rules", "doctor")
+    assert done.code == 1 and "not a usable JavaScript regex" in done.out
+
+
+def test_a_guard_passes_to_the_lesson_that_supersedes_its_own(project):
+    old = project.add("Publish from the release branch.")
+    project.learn("rules", "add", "npm publish", "--on", "command", "--for", old)
+    assert "npm publish" in project.learn("show", old).out
+    project.add("Let CI publish the tag.", "--supersedes", old)
+    event = {
+        "hook_event_name": "PreToolUse",
+        "tool_name": "Bash",
+        "tool_input": {"command": "npm publish"},
+    }
+    assert "Let CI publish" in project.learn("hook", stdin=json.dumps(event)).out
+
+
+PIECES = [
+    *"aab|()?*+.^$",
+    "(?:",
+    "(?!",
+    "(?=",
+    "(?<!",
+    "[ab]",
+    "[^a]",
+    "[|(]",
+    "{0,2}",
+    "{2}",
+    "{",
+    r"\(",
+    r"\b",
+    r"\x61",
+    r"\1",
+    "ab",
+]
+
+
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=7).map("".join),
+    st.lists(st.text("ab({", max_size=5), min_size=8, max_size=8),
+)
+def test_a_glance_never_rules_out_a_match(pattern, texts):
+    assume(not citadel_gate.syntax_error(pattern))
+    assert all(could_match(pattern, text) for text in texts if matcher(pattern).test(text))
+
+
+@pytest.mark.parametrize(
+    "glob",
+    [
+        "**/*.py",
+        "*.{ts,py}",
+        "./app/**",
+        "/app/**/a.py",
+        "*.ts, *.py",
+        "{app/{x,a}.py,b}",
+        "app/?.p[xy]",
+    ],
+)
+def test_a_glance_never_rules_out_a_glob(glob):
+    assert matcher(glob_to_regex(glob)).test("app/a.py") and could_cover(glob, "app/a.py")
+
+
+def test_a_glance_rules_out_what_lacks_the_words():
+    assert not could_match(r"docker\s+compose\s+(?:restart|stop)", "docker compose up")
+    assert not could_cover("src/**/*.{ts,tsx}", "src/README.md")
