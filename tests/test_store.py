@@ -48,7 +48,7 @@ def test_add_keeps_every_field_and_no_absolute_path(project):
         ([], "no terminal"),
         (["The key is AKIA" + "Q7" * 8], "AWS access key"),
         (["Deploy", "--evidence", "password=hunter2go"], "password"),
-        (["Ask someone@example.org"], "email address"),
+        (["Ask someone@no-such-firm.org"], "email address"),
         (["Charge 4242 4242 4242 4242"], "payment card number"),
         (["Their number is 078-05-1120"], "social security number"),
     ],

@@ -3,16 +3,19 @@
 import codecs
 import re
 import unicodedata
+from contextlib import suppress
 from typing import NamedTuple
 
 from analyzer.base.errors import LearnError
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# Python's codecs for a marked file forget its byte order, which we need to write it back.
+_ORDERED = {
+    "utf-8-sig": ("utf-8",),
+    "utf-16": ("utf-16-le", "utf-16-be"),
+    "utf-32": ("utf-32-le", "utf-32-be"),
+}
+_MARK = "\ufeff"
 _CONTROL = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
 )
@@ -33,36 +36,51 @@ class Saved(NamedTuple):
     def encode(self, text: str) -> bytes:
         return self.bom + text.encode(self.encoding, "xmlcharrefreplace")
 
+    def notice(self, path: str) -> str | None:
+        """What to tell the user if it is not UTF-8, since the encoding is then a guess."""
+        name = "Windows-1252" if self.encoding == "cp1252" else self.encoding[:6].upper()
+        return None if name == "UTF-8" else f"{path} is not UTF-8, and was read as {name}."
+
+
+def _encoding(data: bytes, *, whole: bool) -> str | None:
+    """None if it is not text. Plain UTF-8 needs no guess, which spares a hook chardet's import."""
+    with suppress(UnicodeDecodeError):
+        if "\0" not in codecs.utf_8_decode(data, "strict", whole)[0]:
+            return "utf-8"
+    import chardet
+
+    found = chardet.detect(
+        data, max_bytes=len(data), include_encodings=_ENCODINGS, compat_names=False
+    )["encoding"]
+    if found in _ORDERED:
+        return next(each for each in _ORDERED[found] if data.startswith(_MARK.encode(each)))
+    return "utf-8" if found == "ascii" else found
+
+
+def _bom(data: bytes, encoding: str) -> bytes:
+    mark = _MARK.encode(encoding, "ignore")
+    return mark if data.startswith(mark) else b""
+
 
 def sniff(head: bytes) -> tuple[str, bytes]:
-    """The encoding and byte order mark that a file's first bytes show."""
-    for bom, encoding in _BOMS:
-        if head.startswith(bom):
-            return encoding, bom
-    if len(head) >= 4 and head[1] == head[3] == 0 and head[0] and head[2]:
-        return "utf-16-le", b""
-    if len(head) >= 4 and head[0] == head[2] == 0 and head[1] and head[3]:
-        return "utf-16-be", b""
-    return "utf-8", b""
+    """The encoding and byte order mark of a file that is too large to read whole."""
+    encoding = _encoding(head, whole=False) or "utf-8"
+    return encoding, _bom(head, encoding)
 
 
 def decode(data: bytes, path: str) -> Saved:
-    encoding, bom = sniff(data[:4])
-    for attempt in (encoding, "cp1252") if encoding == "utf-8" and not bom else (encoding,):
-        try:
-            text = data[len(bom) :].decode(attempt)
-        except UnicodeDecodeError:
-            continue
-        # A stray NUL is a flaw in a text; many are a binary file.
-        if text.count("\0") * 100 <= len(text):
-            return Saved(text, attempt, bom)
+    if encoding := _encoding(data, whole=True):
+        bom = _bom(data, encoding)
+        with suppress(UnicodeDecodeError):
+            return Saved(data[len(bom) :].decode(encoding), encoding, bom)
     raise LearnError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
 
 
 def decode_anyway(data: bytes) -> str:
-    """For logs and code, where one bad byte must not cost the whole file."""
-    encoding, bom = sniff(data[:4])
-    return data[len(bom) :].decode(encoding, "replace")
+    """For logs and code, which are UTF-8 or UTF-16. One bad byte must not cost the whole file."""
+    head = data[:4096]
+    encoding = sniff(head)[0] if b"\0" in head else "utf-8"
+    return data.decode(encoding, "replace").removeprefix(_MARK)
 
 
 def tidy(text: str) -> str:

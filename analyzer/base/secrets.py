@@ -5,6 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 REDACTED = "[redacted]"
+_STANDS_IN = (
+    r"^(?:[<{\[*(/~…]|\$[{(A-Z_]|\$[a-z_]+$|%[\w(]\w*[%)]|\.\.?[./]|\w+://)"
+    r"|\\[sSwWdb.]|\[\^|\.[*+]|\(\?|\][*+{]"
+    r"|^[A-Za-z_][\w.]*[(\[]|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[a-z_]+(?:\.[A-Za-z_]+\d?)+$"
+    r"|(?i:^(?:your|my|some|example|dummy|fake)[-_]|x{4}|\*{3}|\.{3}$|redacted"
+    r"|^(?:true|false|none|null|required|optional|string|hidden|unset|empty|password)$"
+    r"|^(?:[bs]crypt|argon2|pbkdf2|sha-?\d|md5|aes|rsa-?\d|[hre]s\d{3}|base\d\d|utf-?\d|ed25519"
+    r"|oauth)[a-z\d]{0,4}(?:[-/][\w-]*)?$|^\d+[-+](?:\d+|[a-z]+)?$)"
+)
 
 
 class SecretShape(NamedTuple):
@@ -48,11 +57,42 @@ class Secrets:
 
 
 def _real(match: re.Match[str]) -> bool:
-    """A card number must pass the Luhn check, or every long id would be one."""
-    if "card" not in match.re.groupindex:
-        return True
-    digits = [int(char) for char in reversed(match["card"]) if char.isdigit()]
+    """Whether it passes the test that its pattern asks for by naming a group."""
+    groups = match.groupdict()
+    return all(test(groups[name]) for name, test in _TESTS.items() if groups.get(name))
+
+
+def _is_card(number: str) -> bool:
+    """The Luhn check, without which every long id would be one."""
+    digits = [int(char) for char in reversed(number) if char.isdigit()]
     return sum(digits[::2] + [sum(divmod(2 * digit, 10)) for digit in digits[1::2]]) % 10 == 0
+
+
+def _is_literal(value: str) -> bool:
+    """It is a value, and not a placeholder, a variable, a path, a regex or an algorithm."""
+    return not re.search(_STANDS_IN, value)
+
+
+def _is_unwordly(value: str) -> bool:
+    """Running text has no such word: letters are mixed with digits or signs."""
+    mixed = re.search(r"[A-Za-z]", value) and re.search(r"\d|\w[!@#$%^&*+]", value)
+    return bool(mixed or re.fullmatch(r"\d{6,}", value)) and _is_literal(value)
+
+
+def _is_random(value: str) -> bool:
+    """It looks generated, unlike `user-profile-v2` or `getSessionToken`."""
+    pieces = re.split(r"[-_./:]", value)
+    worded = all(re.fullmatch(r"(?:[A-Z]?[a-z]+|[A-Z]+)?\d{0,4}", piece) for piece in pieces)
+    jumbled = len(re.findall(r"[a-z][A-Z]", value)) * 5 > len(value) >= 16
+    return (_is_unwordly(value) and not (worded and pieces[1:])) or (jumbled and _is_literal(value))
+
+
+_TESTS = {
+    "card": _is_card,
+    "literal": _is_literal,
+    "unwordly": _is_unwordly,
+    "random": _is_random,
+}
 
 
 def _hide(match: re.Match[str]) -> str:

@@ -10,6 +10,7 @@ from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
 
 _BLOCK = 1 << 16
+_HEAD = 1 << 12
 
 
 def lines_backwards(project: Project, relative: str) -> Iterator[str]:
@@ -19,10 +20,13 @@ def lines_backwards(project: Project, relative: str) -> Iterator[str]:
         return
     try:
         with path.open("rb") as file:
-            encoding, bom = sniff(file.read(4))
-            for line in _split_backwards(file, len(bom), "\n".encode(encoding)):
-                with suppress(LearnError):
-                    if text := decode(bom + line, relative).text.strip():
+            encoding, bom = sniff(file.read(_HEAD))
+            newline = "\n".encode(encoding)
+            for line in _split_backwards(file, len(bom), newline):
+                with suppress(LearnError, UnicodeDecodeError):
+                    # A log's first lines may be ASCII, which settles nothing for the later ones.
+                    text = line.decode(encoding) if newline[1:] else decode(line, relative).text
+                    if text := text.strip():
                         yield text
     except OSError as error:
         raise LearnError(f"Cannot read {relative}: {error.strerror}.") from None
