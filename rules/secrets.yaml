@@ -69,7 +69,7 @@
 - kind: home path
   group: home
   hints: [/home/, /users/, '\users\', -home-, -users-]
-  pattern: '(?:(?<![\w.}])(?<!GET )(?<!POST )(?<!PUT )(?<![Rr]oute )(?<![Rr]oute `)(?:/mnt/\w|/\w|/var)?/(?:home|Users)/(?!(?:node|app|appuser|user|runner|ubuntu|ec2-user|vscode|jovyan|nonroot|circleci|jenkins|gradle|git|postgres|www|www-data|vagrant|linuxbrew|site|Shared|me|\d+|dashboard|index|feed|settings|profile|account|login|about|search|overview|page|inbox|notifications)(?![\w@-]))[\w.@-]+|\b[A-Za-z]:[\\/]+[Uu]sers[\\/]+(?:[\w.@-]+ [\w.@-]+(?=[\\/])|[\w.@-]+)|(?<=/)-(?:home|Users)-\w+)'
+  pattern: '(?:(?<![\w.}])(?<!GET )(?<!POST )(?<!PUT )(?<![Rr]oute )(?<![Rr]oute `)(?:/mnt/\w|/\w|/var)?/(?:home|Users)/(?!(?:node|app|appuser|runner|ubuntu|ec2-user|vscode|jovyan|nonroot|circleci|jenkins|gradle|git|postgres|www|www-data|vagrant|linuxbrew|site|Shared|me|\d+|dashboard|index|feed|settings|profile|account|login|about|search|overview|page|inbox|notifications)(?![\w@-]))[\w.@-]+|\b[A-Za-z]:[\\/]+[Uu]sers[\\/]+(?:[\w.@-]+ [\w.@-]+(?=[\\/])|[\w.@-]+)|(?<=/)-(?:home|Users)-\w+)'
 # Not a reserved domain, a systemd unit, a package's version or an image's scale.
 - kind: email address
   group: personal

@@ -1,5 +1,6 @@
 """YAML in which every scalar stays text, so that `no` and `0123` keep their spelling."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from analyzer.base import limits
@@ -27,3 +28,15 @@ def load_yaml(text: str, path: str) -> Any:
         where = f"{path}:{mark.line + 1}" if mark else path
         cause = getattr(error, "problem", None) or error
         raise LearnError(f"{where} is not valid YAML: {cause}. Mend it and run again.") from None
+
+
+def value_spans(text: str, keys: Sequence[str]) -> list[tuple[int, int]]:
+    """Where each item of the value at a path of keys stands. `_` and `-` in a key are alike."""
+    from ruamel.yaml import YAML, MappingNode, SequenceNode
+
+    node = YAML(typ="base", pure=True).compose(text)
+    for key in keys:
+        pairs = node.value if isinstance(node, MappingNode) else ()
+        node = next((v for k, v in pairs if str(k.value).replace("_", "-").lower() == key), None)
+    items = node.value if isinstance(node, SequenceNode) else [node] * bool(node and node.value)
+    return [(item.start_mark.index, item.end_mark.index) for item in items]

@@ -3,23 +3,24 @@
 import re
 from functools import lru_cache
 
+from analyzer.text.markup import unmarked
+
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,600}?)(?<!`)\1(?!`)")
-_MARKUP = re.compile(
-    CODE_SPAN.pattern
-    + r"|!?\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)"
-    + r"|(?<![\w*])([*_])(?![\s*_])([^*_`]{1,200})(?<!\s)\4(?![\w*])"
-    + r"|\\([\\`*_|<>#\[\]])|\*\*(?![/.*]\w|/)|~~|<br ?/?>"
-)
+_SIGN = re.compile(r"[*\\<`]|~~|\]\(|(?<![^\W_])_")
+# What markdown-it would certainly read as a code span, and as bold.
+_SIMPLE_CODE = re.compile(r"(?<![`\\])`[^`\s](?:[^`]{0,600}[^`\s])?`(?!`)")
+_SIMPLE_BOLD = re.compile(r"(?<!\S)\*\*([^\W_](?:[^*]{0,300}[^*\s])?)\*\*(?=[:,.]?(?: |$))")
 _BRACKETS = re.compile(r"\([^()]*\)|(?<!\w)[\"“][^\"“”()]{1,200}(?<![.!?])[\"”]")
 _ASIDE_SIGN = re.compile('[("“]')
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bz\.B)(?<!\.\.)(?<! )[.!?][\"”')]? (?=\S)"
+    r"|[。！？](?=.)"
 )
 _CLAUSE_CUTS = (
     r" [—–] | --? |; |: ",
     r",? (?:because|so|which|while|whereas|since|rather than|even though) |, (?:but|and|then) ",
     r",? (?:but|after|before|when|until|without|instead of|and then) ",
-    r", ",
+    r", |[，；]",
     r" (?:and|with|for|by|via|that|during|from|in) ",
 )
 _ORDINARY_OPENING = re.compile(
@@ -36,11 +37,14 @@ def collapse(text: str) -> str:
 
 def plain(text: str) -> str:
     """One line without emphasis or links. Code spans stay, as they carry meaning."""
-    return _MARKUP.sub(_unmark, collapse(text)).strip()
-
-
-def _unmark(match: re.Match[str]) -> str:
-    return match[0] if match[1] else match[3] or match[5] or match[6] or " " * (match[0][0] == "<")
+    text = collapse(text)
+    if not _SIGN.search(text):
+        return text
+    # Most text has only these two, and is spared the parser's import and its time.
+    masked = _SIMPLE_CODE.sub(_blank, text)
+    if _SIGN.search(_SIMPLE_BOLD.sub(r"\1", masked)) or text.count("*") != masked.count("*"):
+        return collapse(unmarked(text))
+    return text.replace("**", "")
 
 
 def code_spans(text: str) -> list[str]:
@@ -121,15 +125,15 @@ def short_name(text: str) -> str:
         if cuts and len(name[: cuts[-1]].split()) >= _NAME_WORDS:
             name = name[: cuts[-1]]
             break
-    return capitalised(shorten(name, _NAME_CHARS).rstrip(".,:; ")) or text[:_NAME_CHARS]
+    return capitalised(shorten(name, _NAME_CHARS).rstrip(".,:;。： ")) or text[:_NAME_CHARS]
 
 
 def join_sentences(*pieces: str | None) -> str:
     joined = ""
     for piece in filter(None, pieces):
-        if joined and joined[-1] not in ":;":
+        if joined and joined[-1] not in ":;：；":
             joined, piece = (
-                joined + "." * (joined[-1] not in ".!?…" and joined[-2:] != '."'),
+                joined + "." * (joined[-1] not in ".!?…。！？" and joined[-2:] != '."'),
                 capitalised(piece),
             )
         joined = f"{joined} {piece}" if joined else piece

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.read.note import Note
-from analyzer.campaigns.read.outline import Outline, descendants, quote
+from analyzer.campaigns.read.document import descendants
+from analyzer.campaigns.read.outline import Outline, quote
 from analyzer.campaigns.sources import StatedRule
 from analyzer.text.prose import CODE_SPAN, code_spans, collapse, short_name
 from analyzer.text.vocabulary import Vocabulary

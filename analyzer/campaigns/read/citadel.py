@@ -62,5 +62,5 @@ def read_source(
         corroborations=tuple(filter(None, (corroboration(each, vocabulary) for each in notes))),
         stated_rules=tuple(stated_rules(notes, outline, vocabulary)),
         unknown_sections=tuple(outline.unknown),
-        notices=(*header.notices, *[f"{path} is empty."] * (not text.strip())),
+        notices=(*document.notices, *header.notices, *[f"{path} is empty."] * (not text.strip())),
     )

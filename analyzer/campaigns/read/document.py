@@ -1,5 +1,6 @@
 """A markdown file as sections and items that know their lines."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 
@@ -24,8 +25,23 @@ class Section(NamedTuple):
     children: list["Section"]
 
 
+def descendants(item: Item) -> Iterator[Item]:
+    for child in item.children:
+        yield child
+        yield from descendants(child)
+
+
+def subsections(section: Section) -> Iterator[Section]:
+    for child in section.children:
+        yield child
+        yield from subsections(child)
+
+
 class Document(NamedTuple):
     path: str
     text: str
     front_matter: dict[str, str]
     root: Section
+    front_lines: int
+    """How many lines the front matter takes."""
+    notices: list[str]

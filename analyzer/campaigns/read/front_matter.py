@@ -3,9 +3,11 @@
 import re
 
 from analyzer.base.errors import LearnError
-from analyzer.base.yaml_text import load_yaml
+from analyzer.base.yaml_text import load_yaml, value_spans
+from analyzer.campaigns.read.document import Document, Item
 
 _KEY_VALUE = re.compile(r"^([\w -]+):[ \t]*(.*)$", re.MULTILINE)
+_LISTED = re.compile(r"^ *- +(.+)", re.MULTILINE)
 
 
 def split_front_matter(text: str, path: str) -> tuple[dict[str, str], int]:
@@ -32,6 +34,31 @@ def split_front_matter(text: str, path: str) -> tuple[dict[str, str], int]:
         fields = {key: value.strip(" \"'") for key, value in _KEY_VALUE.findall(block)}
     lines = text[: len(text) - len(body)].rstrip().count("\n") + 1
     return {str(key): _flat(value) for key, value in fields.items()}, lines
+
+
+def front_items(document: Document, key: str) -> list[Item]:
+    """The values of a key such as `tech-stack.patterns`, each with its line."""
+    keys = key.split(".")
+    block = "\n".join(document.text.split("\n")[: max(0, document.front_lines - 1)])
+    # One key at a time, so that a fault under another costs nothing.
+    own = re.search(rf"(?mi)^{keys[0].replace('-', '[-_]')}:.*(?:\n(?:[ \t-].*)?(?!\S))*", block)
+    if not own:
+        return []
+    try:
+        load_yaml(own[0], document.path)
+        spans = value_spans(own[0], keys)
+    except LearnError:  # A value that opens with a backtick is common, and not YAML.
+        spans = [each.span(1) for each in _LISTED.finditer(own[0])] if len(keys) == 1 else []
+    items, line, counted = [], block.count("\n", 0, own.start()) + 1, 0
+    for start, end in spans:
+        line, counted = line + own[0].count("\n", counted, start), start
+        source = own[0][start:end].strip()
+        quoted = source[:1] in ("'", '"') and source[-1] == source[0]
+        text = source[1:-1].replace('\\"', '"').replace("''", "'") if quoted else source
+        text = re.sub(r"(?m)^ *(\w+): [\"'](.*)[\"']$", r"\1: \2", text)
+        text = re.sub(r"(?m)^ +|\A[|>][-+]?\n *|\Aid: .*\n *", "", text)
+        items.append(Item("bullet", line, text, source[1:-1] if quoted else source))
+    return items
 
 
 def _all_yaml(block: str) -> bool:

@@ -9,6 +9,7 @@ from analyzer.base import limits
 from analyzer.base.errors import LearnError
 from analyzer.campaigns.read.document import Document, Item, Section
 from analyzer.campaigns.read.front_matter import split_front_matter
+from analyzer.text.markup import standing
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -24,7 +25,14 @@ _HTML_HEADING = re.compile(
 _MARKER = re.compile(r"^[\s>]*(?:(?:[-*+•◦▪‣●·–]|\d+[.)])\s+)?")
 _CHECK_BOX = re.compile(r"\[([ xX])\]\s+")
 _CELL_PIECE = re.compile(r"\\\||`[^`]*`|\|")
-_SPAN_OR_COMMENT = re.compile(r"`[^`]*`|<!--")
+_HEADING = re.compile(r"#{2,6} +\S")
+_LINK_DEFINITION = re.compile(r" {0,3}\[([^\[\]]{1,200})\]: +<?(?:\w+://|[./#])\S*(?: +[\"'(].*)?\s*")
+_REFERENCE = re.compile(r"\[([^\[\]]{1,200})\]\[([^\[\]]{0,200})\]")
+# What may follow a struck-out item and only say what became of it.
+_EPITAPH = re.compile(
+    r"[\s*.]*(?:$|[—–(\[:✅✓✔-](?!>)|(?:done|fixed|resolved|reverted|superseded|reason)\b)", re.I
+)
+_MOST_OPEN_FENCES = 3
 
 
 @cache
@@ -44,20 +52,58 @@ def parse_markdown(text: str, path: str) -> Document:
                 f"{path}:{number} is longer than {limits.LINE_CHARS:,} characters. Wrap or cut it."
             )
     front_matter, skipped = split_front_matter(text, path)
-    visible = [""] * skipped + list(_visible(lines[skipped:]))
-    tokens = _parser().parse("\n".join(visible))
-    return Document(path, text, front_matter, _Builder(path, lines, visible).build(tokens))
+    body, notices = [""] * skipped + lines[skipped:], list[str]()
+    for tries_left in reversed(range(_MOST_OPEN_FENCES + 1)):
+        hidden: list[range] = []
+        visible = list(_visible(body, hidden))
+        tokens = _parser().parse("\n".join(visible))
+        if not (fence := _open_fence(tokens, visible)):
+            break
+        notices.append(f"{path}:{fence.start + 1}: this code fence is never closed. Close it.")
+        if tries_left:
+            body[fence.start : fence.stop] = [""] * len(fence)
+    notices += (
+        f"{path}:{span.start + 1}: the sections from here to line {span.stop} are inside a "
+        "comment, so they were not read."
+        for span in hidden
+    )
+    root = _Builder(path, lines, visible).build(tokens)
+    return Document(path, text, front_matter, root, skipped, notices)
 
 
-def _visible(lines: list[str]) -> Iterator[str]:
-    """Blank out comments and drop quote marks (alternating ones parse in quadratic time)."""
-    last_close = max((at for at, line in enumerate(lines) if "-->" in line), default=-1)
-    fence, in_comment = "", False
+def _open_fence(tokens: list["Token"], lines: list[str]) -> range | None:
+    """The lines of a fence that was left open, up to the first section that it would swallow."""
+    suspect = None
+    for token in tokens:
+        if token.type != "fence" or not token.map:
+            continue
+        start, end = token.map
+        headings = (at for at in range(start + 1, end) if _HEADING.match(lines[at]))
+        heading = next((at for at in headings if not lines[at - 1].strip()), None)
+        shows_markdown = token.info.strip().lower() in ("md", "markdown")
+        if heading and not shows_markdown:
+            suspect = suspect or range(start, heading)
+            # It ran on into the next block of code, whose end it took for its own.
+            if re.search(rf"(?m)^{token.markup}\w", token.content):
+                return range(start, heading)
+        closed = end - 1 > start and lines[end - 1].strip().startswith(token.markup)
+        if not closed and not token.level:
+            return suspect or range(start, heading or start + 1)
+    return None
+
+
+def _visible(lines: list[str], hidden: list[range]) -> Iterator[str]:
+    """Blank out block comments, and drop quote marks (alternating ones parse in quadratic time)."""
+    fence, comment = "", range(0)
     for at, line in enumerate(lines):
-        if not fence and (in_comment or ("<!--" in line and at <= last_close)):
-            line, in_comment = _without_comments(line, in_comment)
         if ">" in line:
             line = _QUOTE_MARKS.sub(r"\1", line)
+        if not fence and at not in comment and line.lstrip().startswith("<!--"):
+            comment = _comment(lines, at)
+            if any(_HEADING.match(lines[each]) for each in comment):
+                hidden.append(comment)
+        if at in comment:
+            line = lines[at].partition("-->")[2].lstrip()
         mark = _FENCE.match(line) if "```" in line or "~~~" in line else None
         if fence:
             fence = "" if mark and mark[1].startswith(fence) else fence
@@ -67,25 +113,23 @@ def _visible(lines: list[str]) -> Iterator[str]:
             line = f"{'#' * int(tagged[1] or 2)} {tagged[2]}" if tagged[2] else ""
         elif line.startswith("##"):
             line = _TIGHT_HEADING.sub(r"\1 ", line)
+        elif "]: " in line and _LINK_DEFINITION.fullmatch(line):
+            line = ""
         elif not line.isascii():
             line = _ODD_BULLET.sub(r"\1-", line)
         yield line
 
 
-def _without_comments(line: str, in_comment: bool) -> tuple[str, bool]:
-    kept, at = list[str](), 0
-    while True:
-        if in_comment:
-            close = line.find("-->", at)
-            if close < 0:
-                return "".join(kept), True
-            at, in_comment = close + 3, False
-        found = _SPAN_OR_COMMENT.search(line, at)
-        if not found:
-            return "".join([*kept, line[at:]]), False
-        in_comment = found[0] == "<!--"
-        kept.append(line[at : found.start() if in_comment else found.end()])
-        at = found.end()
+def _comment(lines: list[str], start: int) -> range:
+    """The lines of the comment that opens here; none if the `<!--` is a stray one."""
+    for at in range(start, len(lines)):
+        before, closer, after = lines[at].partition("-->")
+        if at > start and "<!--" in before:
+            break
+        # A later `a --> b` is an arrow.
+        if closer and (at == start or not (before.strip() and after.strip())):
+            return range(start, at + 1)
+    return range(0)
 
 
 def split_cells(row: str) -> list[str]:
@@ -104,6 +148,8 @@ class _Builder:
         self.open_sections = [(0, Section("", 0, [], []))]
         self.open_bullets: list[list[Item]] = []
         self.columns: list[str] | None = None
+        defined = (_LINK_DEFINITION.fullmatch(line) for line in lines if "]: " in line)
+        self.links = {each[1].lower() for each in defined if each}
 
     def build(self, tokens: list["Token"]) -> Section:
         for at, token in enumerate(tokens):
@@ -130,6 +176,15 @@ class _Builder:
     def _source(self, start: int, end: int) -> str:
         return _MARKER.sub("", "\n".join(self.lines[start:end]), count=1)
 
+    def _said(self, text: str) -> str:
+        """What still stands of it: nothing, if it is struck out with a remark after it."""
+        if self.links:
+            text = _REFERENCE.sub(lambda m: m[1 if (m[2] or m[1]).lower() in self.links else 0], text)
+        kept = standing(text)
+        if kept != text and (struck := re.match(r"(?:\[.\] |[\d.:) *-])*~~.+?~~", text, re.DOTALL)):
+            return "" if _EPITAPH.match(text, struck.end()) else kept.lstrip("→-> ")
+        return kept
+
     def _add(self, item: Item) -> None:
         (self.open_bullets[-1] if self.open_bullets else self.open_sections[-1][1].items).append(
             item
@@ -146,8 +201,9 @@ class _Builder:
             level = int(token.tag[1])
             while self.open_sections[-1][0] >= level:
                 self.open_sections.pop()
-            section = Section(text, start + 1, [], [])
-            self.open_sections[-1][1].children.append(section)
+            section = Section(self._said(text), start + 1, [], [])
+            if section.heading or "~~" not in text:  # Else it is struck out, with all below it.
+                self.open_sections[-1][1].children.append(section)
             self.open_sections.append((level, section))
 
     def _paragraph(self, text: str, start: int, end: int) -> None:
@@ -155,11 +211,15 @@ class _Builder:
             for at in range(start, end):  # A table that has no header.
                 if self.visible[at].strip(" |:-"):
                     self._row(at, [])
-        else:
-            self._add(Item("paragraph", start + 1, text, self._source(start, end)))
+        elif (said := self._said(text)) or self.open_bullets:
+            self._add(Item("paragraph", start + 1, said, self._source(start, end)))
 
     def _row(self, at: int, columns: list[str]) -> None:
-        cells = split_cells(self.visible[at])
+        written = split_cells(self.visible[at])
+        cells = list(map(self._said, written))
+        subject = next((at for at, cell in enumerate(written) if re.search(r"[^\W\d]{3}", cell)), 0)
+        if written[subject].startswith("~~") and not cells[subject]:
+            return
         named = tuple(zip(columns + [""] * len(cells), cells, strict=False))
         self._add(Item("row", at + 1, " | ".join(cells), self.lines[at].strip("| \t"), cells=named))
 
@@ -178,6 +238,8 @@ class _Builder:
                 self._add(item)
             return
         first = items[0]
+        if not first.text and "~~" in first.source:
+            return
         box = _CHECK_BOX.match(first.text)
         text = first.text[box.end() :] if box else first.text
         checked = box[1] != " " if box else None

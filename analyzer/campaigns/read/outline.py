@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from analyzer.base.evidence import Evidence
-from analyzer.campaigns.read.document import Document, Item, Section
+from analyzer.campaigns.read.document import Document, Item, Section, descendants
 from analyzer.text.dates import without_leading_date
 from analyzer.text.prose import collapse, plain, sentences, shorten
 from analyzer.text.vocabulary import Vocabulary, plain_label
@@ -70,13 +70,7 @@ def quote(path: str, item: Item, telling: Callable[[str], bool] | None = None) -
     return Evidence(quoted, path, item.line)
 
 
-def descendants(item: Item) -> Iterator[Item]:
-    for child in item.children:
-        yield child
-        yield from descendants(child)
-
-
-def _statements(item: Item) -> list[Item]:
+def statements(item: Item) -> list[Item]:
     """A paragraph with a sentence or a `Key: value` on each line is a list without bullets."""
     texts, sources = item.text.split("\n"), item.source.split("\n")
     apart = all(a.endswith(".") or _LABEL.match(b) for a, b in pairwise(texts))
@@ -178,7 +172,7 @@ class Outline:
             if announced:
                 self._items(listed, announced, plain(item.text).split("\n")[-1], phase)
             elif role not in LISTING_ROLES:
-                for each in (*_statements(item), *descendants(item)):
+                for each in (*statements(item), *descendants(item)):
                     self.passages.append(Passage(self.path, role, each, heading, phase))
                 self._items(following, role, heading, phase)
             elif listed and self._only_introduces(item, listed):

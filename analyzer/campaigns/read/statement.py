@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from analyzer.campaigns.read.document import Item
-from analyzer.campaigns.read.outline import descendants
+from analyzer.campaigns.read.document import Item, descendants
+
 from analyzer.text.dates import first_date, without_leading_date
 from analyzer.text.prose import join_sentences, mask_code, plain
 from analyzer.text.vocabulary import Vocabulary
