@@ -1,11 +1,12 @@
 # What headings, labels and wordings mean. A project adds to any list in .planning/learn.yaml.
+# write-ups.yaml has the wordings of other formats than Citadel's, and languages.yaml translations.
 
 # Headings, and lead-ins such as "Bugs fixed:". Case, emoji, numbering and bracketed asides do not
 # count. A * at either end stands for any words. A full name beats a *, and a longer name a shorter.
 sections:
   decisions:
-    [decision, decision record, "*decision log*", "*decisions*", "deviations*", determinations,
-     "*design choices*", "*key choices*", trade offs, tradeoffs, adrs, "accepted for*"]
+    [decision, decision record, "*decision log*", "*decisions*", "deviations*",
+     "*design choices*", "*key choices*", trade offs, tradeoffs, adrs]
   rejected: ["rejected*", "*alternatives rejected", "*rejected alternatives", ruled out]
   deferred: [deferred, "deferred*", "*deferred to*", "*deferred items*", "*items deferred", "*deferred work*", "*defer", "postponed*", parked, descoped, "*parking lot*"]
   failures:
@@ -104,7 +105,7 @@ cues:
     - a/caused/introduced regression
     - caused/introduced * regression/regressions
     - regression in/was/caused
-    - anti-pattern confirmed/repeated/recurred
+    - anti-pattern repeated/recurred
     - rolled/backed back/out
     - ran/went/was/were out of
     - could not
@@ -139,7 +140,7 @@ cues:
     - recurring constraint/problem/issue/failure/cost/mistake/theme/gap/pain
     - pain point
     - keep/keeps/kept breaking/failing/biting/causing/drifting/forgetting/getting
-    - required/requires always/manual/extra/repeated/repeatedly
+    - required/requires manual/extra/repeated/repeatedly
     - always required/requires/needs/needed
     - is/are a/an problem/trap/risk/hazard/liability
     - does/do not work/scale
@@ -147,8 +148,8 @@ cues:
     - fails/breaks/drifts/rot/rots/hides/masks
   praise:
     - pay/pays/paid off
-    - worked/works/saved/saves/helped/helps/prevented/prevents/caught/catches/beats/compress
-    - reliable/effective/valuable/high-signal/cheap/faster/simpler/better/ok/fine/insurance/well-sized
+    - worked/works/saved/saves/helped/helps/prevented/prevents/caught/catches/beats
+    - reliable/effective/valuable/cheap/faster/simpler/better/ok/fine
     - the right
   worked: [worked well/perfectly/reliably, paid/pays off, proved/proven effective/reliable/valuable/useful]
   warning: [never/avoid/beware, do not]
@@ -159,12 +160,18 @@ cues:
     - recreated/restarted/reverted/moved/changed/updated/migrated/narrowed/targeted/pinned/recovered/renamed
     - workaround/now
   advice: [use/prefer/always/never/avoid/run/add/keep/check/consider/should/must/lesson, do not, next time]
+  # A remark that stands where a fix should, and says only that there is none.
+  no_advice:
+    - deferred/accepted/postponed/tracked/filed/pending/unresolved/unknown/tbd/wontfix
+    - not fixed/resolved/needed/yet
+    - no fix/action/change/changes/workaround
+    - will not fix
   # Phrases that hold a cue word and report nothing.
   idiom:
     - failed/fails closed/open/safely/fast/gracefully
     - regression test/tests/suite/suites/guard/guards/check/checks/testing/gate/baseline/coverage/risk/run
     - crash recovery/triage/report/reports/reporting/analysis/dump/dumps/log/logs/safety
-    - bug report/reports/tracker/bounty/bash
+    - bug report/reports/tracker/bounty/bash/fix/fixes
     - "passed , failed"
     - "now #"
     - triggered/fired/activated when/if/whenever
@@ -206,7 +213,6 @@ cues:
     - avoids/prevents/keeps/ensures/allows/lets/saves/reduces/enables/makes/means/matches/covers/needs
     - because/since/so/otherwise/would/cannot/already/too/it/they/weil
     - high/low risk/complexity/value/cost
-    - only matters
     - not worth
     - simpler/faster/cheaper/safer/easier/cleaner/smaller/better/enough/sufficient/required
   undone:
@@ -216,7 +222,6 @@ cues:
     - remain/remains/left/still open/outstanding/pending/undone
     - still needs/need/requires/required/require
     - needs/need/awaiting/awaits/pending manual/human/live/real/verification/review/testing
-    - ready for manual
     - future enhancement/enhancements/work/improvement/campaign/follow-up
     - consider adding/making/moving/using/tightening
     - follow-up/action needed/required/recommended
@@ -224,11 +229,11 @@ cues:
   # An item that is only this, or that opens with the next, says that there is nothing to list.
   nothing: [none/empty/nothing/tbd/todo/keine]
   nothing_much:
-    - none yet/needed/required/recorded/added/so/this/for/identified
+    - none yet/needed/required/recorded/added/so/this/for/identified/found
     - no anti-patterns/antipatterns/patterns/items/entries/issues/decisions/failures/incidents/bugs/problems/follow-ups/recommendations
     - no major/significant/notable/open anti-patterns/items/issues/failures/incidents/bugs/problems
     - nothing broke/failed/yet/significant/major/notable/went/to
-  idle: [never/not triggered/fired/tripped/needed, "not this campaign", unrelated]
+  idle: [never/not triggered/fired/tripped/needed, unrelated]
   setback: [rework/reverts/rollbacks/trips/blocks]
   block: [blocks]
   breaker: [circuit breaker/breakers, circuit-breaker]

@@ -25,7 +25,7 @@ EDGE = {
 }
 PURE_LIBRARIES = set(
     """
-    __future__ bisect codecs collections contextlib dataclasses datetime difflib fnmatch functools
+    __future__ bisect codecs collections contextlib copy dataclasses datetime difflib fnmatch functools
     hashlib heapq itertools json math posixpath re shlex string textwrap types typing unicodedata
     urllib.parse zlib pathlib.PurePosixPath sys.stdlib_module_names
     chardet frontmatter markdown_it regex regress ruamel.yaml snowballstemmer

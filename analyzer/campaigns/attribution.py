@@ -41,6 +41,8 @@ def attribute_commits(
 ) -> dict[str, list[Commit]]:
     """By a cited hash, then by a named slug, then by period and scope. `log` is oldest first."""
     owners: dict[int, Campaign | None] = {}
+    others = [campaign for campaign in campaigns if not campaign.is_citadel]
+    campaigns = [campaign for campaign in campaigns if campaign.is_citadel]
     for claims in (_cited(campaigns, log), _named(campaigns, log)):
         for at, claimants in claims.items():
             owners.setdefault(at, _best_claim(log[at], claimants))
@@ -65,6 +67,10 @@ def attribute_commits(
         inside = [c for c in claimants if any(_in_scope(path, c.main.scope) for path in touched)]
         left = inside or [campaign for campaign in claimants if not campaign.main.scope]
         owners[at] = left[0] if len(left) == 1 else None
+    # Another write-up has only the commits that it cites, and takes none from a campaign.
+    for at, claimants in _cited(others, log).items():
+        if at not in owners and at not in during:
+            owners[at] = _best_claim(log[at], claimants)
     owned: dict[str, list[Commit]] = {slug: [] for slug in wanted}
     for at, owner in sorted(owners.items()):
         if owner and owner.slug in wanted:

@@ -30,7 +30,7 @@ def clean_plan(campaign: Source) -> Iterator[Pattern]:
         origin="derived",
         evidence=(phases[0].evidence, phases[-1].evidence),
         name=f"{len(phases)}-phase plan for {short_name(campaign.title)}",
-        description=f"Every phase finished, and no rework or revert is recorded: {steps}.",
+        description=f"Every phase is marked as finished: {steps}.",
     )
 
 

@@ -1,21 +1,24 @@
-"""Read every campaign and postmortem of a project, or recall those that have not changed."""
+"""Read every write-up of a project, or recall those that have not changed."""
 
 import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
 from analyzer.base import bundled, cache
-from analyzer.base.config import read_config
+from analyzer.base.config import CONFIG, read_config
 from analyzer.base.errors import LearnError
 from analyzer.base.files import signature
-from analyzer.base.project import Project
+from analyzer.base.project import KNOWLEDGE, Project
+from analyzer.campaigns import places
 from analyzer.campaigns.linking import link
 from analyzer.campaigns.sources import Campaign, Source
 from analyzer.text.vocabulary import Vocabulary
 from analyzer.text.wordings import load_vocabulary
 
-CAMPAIGNS = ".planning/campaigns"
-POSTMORTEMS = ".planning/postmortems"
 _WORTH_PROCESSES = 40
 
 
@@ -27,13 +30,14 @@ class WriteUps:
         self.sources: dict[str, Source] = {}
         self.unreadable: dict[str, str] = {}
         """Each path that could not be read, and why."""
-        self._read_all(project.markdown_in(CAMPAIGNS) + project.markdown_in(POSTMORTEMS), jobs)
+        self.listed: list[str] = self._config.get("sources", [])
+        """The `sources:` of learn.yaml."""
+        self.notices: list[str] = []
+        self._read_all(dict(sorted(self._candidates())), jobs)
 
     @cached_property
     def campaigns(self) -> list[Campaign]:
-        postmortems = [each for each in self.sources.values() if is_postmortem(each.path)]
-        files = [each for each in self.sources.values() if not is_postmortem(each.path)]
-        return link(files, postmortems)
+        return link(list(self.sources.values()), self._written_for)
 
     @cached_property
     def slugs(self) -> set[str]:
@@ -41,64 +45,127 @@ class WriteUps:
 
     def namesakes(self, campaigns: list[Campaign]) -> list[str]:
         """Notices for the files that are passed over because a chosen one has their slug."""
-        used = {each.slug: each.file.path for each in campaigns if each.file}
+        chosen = {each.file.slug: each.file.path for each in campaigns if each.file}
+        if not chosen:
+            return []
+        used = {source.path for each in self.campaigns for source in each.sources}
         return [
-            f"{path} was not read, because {used[source.slug]} has the same slug. Rename one."
+            f"{path} was not read, because {chosen[source.slug]} has the same slug. Rename one."
             for path, source in self.sources.items()
-            if used.get(source.slug, path) != path and not is_postmortem(path)
+            if path not in used and chosen.get(source.slug, path) != path
         ]
 
     def include(self, path: str) -> None:
         """Take in a file that the user named, wherever in the project it is."""
-        if path not in self.sources:
-            source = _read(self.project.root, self.vocabulary, path)
-            if isinstance(source, str):
-                raise LearnError(source)
-            self.sources[path] = source
-            self.__dict__.pop("campaigns", None)
+        if path in self.sources:
+            return
+        place = places.place_of(path, self.listed)
+        if not place and places.is_ordinary(path) and not path.startswith(".planning/"):
+            raise LearnError(f"{path} is a README, an index or a template, and not a write-up.")
+        self._take({path: _read(self.project.root, self.vocabulary, True, (path, place))})
+        if path in self.unreadable:
+            raise LearnError(self.unreadable[path])
 
-    def _read_all(self, paths: list[str], jobs: int | None) -> None:
-        name = f"sources-{self.project.tree_key}"
-        known: dict[str, tuple[object, Source]] = cache.load(name, self._config) or {}
-        signatures = {path: signature(self.project.root / path) for path in paths}
-        stale = [path for path in paths if known.get(path, (None,))[0] != signatures[path]]
-        read = dict(zip(stale, self._read_each(stale, jobs), strict=True))
-        for path in paths:
-            source = read[path] if path in read else known[path][1]
+    def include_folder(self, folder: str) -> None:
+        """Take in the write-ups of a folder that the user named."""
+        prefix = "" if folder == "." else folder
+        placed = ((path, places.place_of(path, ["."])) for path in self._files_in(prefix))
+        fresh = [each for each in placed if each[1] and each[0] not in self.sources]
+        self._take(dict(zip(dict(fresh), self._read_each(fresh, None), strict=True)))
+
+    def _take(self, read: dict[str, Source | str | None]) -> None:
+        for path, source in read.items():
             if isinstance(source, str):
                 self.unreadable[path] = source
-            else:
+            elif source:
                 self.sources[path] = source
+        self.__dict__.pop("campaigns", None)
+        self.__dict__.pop("slugs", None)
+
+    def _candidates(self) -> Iterator[tuple[str, str]]:
+        """Each file that may be a write-up, with its place. Only the usual folders are walked."""
+        _, folders, names = next(os.walk(self.project.root), ("", [], []))
+        paths = set(names)
+        for folder in filter(places.is_usual_top, folders):
+            try:
+                paths.update(self._files_in(folder))
+            except LearnError:
+                if folder == ".planning":  # Any other folder may well be a link to elsewhere.
+                    raise
+        for source in self.listed:
+            found = list(self._files_in(places.top_of(source)))
+            paths.update(found)
+            if not any(places.covers(source, path) for path in found):
+                self.notices.append(f"{CONFIG}: no file matches `{source}` under sources.")
+        return ((path, place) for path in paths if (place := places.place_of(path, self.listed)))
+
+    def _files_in(self, folder: str) -> Iterator[str]:
+        top = self.project.path(folder) if folder else self.project.root
+        if top.is_file():
+            yield folder
+        for parent, folders, names in os.walk(top):
+            prefix = (folder + parent[len(str(top)) :].replace(os.sep, "/") + "/").lstrip("/")
+            if prefix == ".planning/":
+                for own in {"campaigns", "postmortems"}.intersection(folders):
+                    yield from self.project.markdown_in(prefix + own)
+                folders[:] = set(folders) - {"campaigns", "postmortems", "knowledge"}
+            is_citadel = prefix.startswith((".planning/campaigns/", ".planning/postmortems/"))
+            folders[:] = (
+                each for each in folders if is_citadel or not places.is_skipped_folder(each)
+            )
+            yield from (
+                prefix + name for name in names if name.lower().endswith((".md", ".markdown"))
+            )
+
+    def _written_for(self, slug: str) -> list[str]:
+        """The files, if they are still there, that the header of a slug's knowledge file names."""
+        with suppress(LearnError):
+            text = self.project.read_text(f"{KNOWLEDGE}/{slug}-patterns.md") or ""
+            named = re.findall(r"`([^`\n]+)`", text.partition("\n## ")[0])
+            return [path for path in named if self.project.path(path).is_file()]
+        return []
+
+    def _read_all(self, placed: dict[str, str], jobs: int | None) -> None:
+        name = f"sources-{self.project.tree_key}"
+        known: dict[str, tuple[object, Source | None]] = cache.load(name, self._config) or {}
+        signatures = {path: signature(self.project.root / path) for path in placed}
+        stale = [
+            each for each in placed.items() if known.get(each[0], (None,))[0] != signatures[each[0]]
+        ]
+        read = dict(zip(dict(stale), self._read_each(stale, jobs), strict=True))
+        self._take({path: read[path] if path in read else known[path][1] for path in placed})
         if read.keys() - self.unreadable.keys():
-            kept = {path: (signatures[path], source) for path, source in self.sources.items()}
+            readable = (path for path in placed if path not in self.unreadable)
+            kept = {path: (signatures[path], self.sources.get(path)) for path in readable}
             cache.save(name, self._config, kept)
 
-    def _read_each(self, paths: list[str], jobs: int | None) -> list[Source | str]:
-        read = partial(_read, self.project.root, self.vocabulary)
+    def _read_each(
+        self, placed: list[tuple[str, str]], jobs: int | None
+    ) -> list[Source | str | None]:
+        read = partial(_read, self.project.root, self.vocabulary, False)
         workers = jobs or min(os.cpu_count() or 1, 8)
-        if workers == 1 or len(paths) < _WORTH_PROCESSES:
-            return list(map(read, paths))
+        if workers == 1 or len(placed) < _WORTH_PROCESSES:
+            return list(map(read, placed))
         from concurrent.futures import ProcessPoolExecutor
 
         with ProcessPoolExecutor(workers) as pool:
-            return list(pool.map(read, paths, chunksize=min(50, len(paths) // workers + 1)))
+            return list(pool.map(read, placed, chunksize=min(50, len(placed) // workers + 1)))
 
 
-def is_postmortem(path: str) -> bool:
-    named_so = path.rpartition("/")[2].lower().startswith(("postmortem", "post-mortem"))
-    return path.startswith(POSTMORTEMS + "/") or (named_so and not path.startswith(CAMPAIGNS + "/"))
+def _read(
+    root: Path, vocabulary: Vocabulary, named: bool, placed: tuple[str, str]
+) -> Source | str | None:
+    """The source, why it cannot be read, or None if it is no write-up."""
+    from analyzer.campaigns.read.readers import read_write_up
 
-
-def _read(root: Path, vocabulary: Vocabulary, path: str) -> Source | str:
-    """The source, or why it cannot be read."""
-    from analyzer.campaigns.read.citadel import read_source
-
+    path, place = placed
     try:
-        text = Project(root).read_text(path)
-        if text is None:
-            return f"{path} does not exist, or is a link to nothing."
-        return read_source(
-            text, path, vocabulary, bundled.secrets(), postmortem=is_postmortem(path)
-        )
+        saved = Project(root).read(path)
+        if saved is None:
+            raise LearnError(f"{path} does not exist, or is a link to nothing.")
+        source = read_write_up(saved.text, path, place, vocabulary, bundled.secrets(), named=named)
     except LearnError as error:
-        return str(error)
+        # Few of the files in a loose place are write-ups, so this one is likely not.
+        return None if place == "loose" and not named else str(error)
+    notice = saved.notice(path)
+    return replace(source, notices=(notice, *source.notices)) if source and notice else source

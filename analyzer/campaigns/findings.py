@@ -1,6 +1,6 @@
 """What a campaign taught, each finding tied to the words that say so."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,6 +26,8 @@ class Pattern(Finding):
     name: str
     description: str | None = None
     applicability: str | None = None
+    observation: bool = False
+    """Its source says neither that it worked nor that it failed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,10 +72,15 @@ class Findings:
     def __iter__(self) -> Iterator[Finding]:
         return iter((*self.patterns, *self.antipatterns, *self.decisions, *self.follow_ups))
 
-    def __add__(self, other: "Findings") -> "Findings":
-        return Findings(
-            self.patterns + other.patterns,
-            self.antipatterns + other.antipatterns,
-            self.decisions + other.decisions,
-            self.follow_ups + other.follow_ups,
+    @classmethod
+    def joined(cls, several: Iterable["Findings"]) -> "Findings":
+        listed = list(several)
+        return cls(
+            tuple(each for found in listed for each in found.patterns),
+            tuple(each for found in listed for each in found.antipatterns),
+            tuple(each for found in listed for each in found.decisions),
+            tuple(each for found in listed for each in found.follow_ups),
         )
+
+    def __add__(self, other: "Findings") -> "Findings":
+        return Findings.joined((self, other))

@@ -56,7 +56,9 @@ def campaign_findings(
 ) -> Findings:
     told = campaign.told
     phases = campaign.main.phases
-    shown = [*derived.reverted_commits(reverts), *derived.telemetry_failures(events)]
+    # An incident's own document tells of its revert.
+    undone = reverts if campaign.main.format not in ("incident", "solution", "debug") else ()
+    shown = [*derived.reverted_commits(undone), *derived.telemetry_failures(events)]
     failures = campaign_failures(campaign, shown)
     accounts = [failure.story for failure in failures]
     accounts += [each.quote for source in campaign.sources for each in source.corroborations]
@@ -64,7 +66,7 @@ def campaign_findings(
     troubled = bool(reverts) or any(
         vocabulary.says("rework", text) or vocabulary.says("reverted", text) for text in accounts
     )
-    plan = list(derived.clean_plan(campaign.main)) if not troubled else []
+    plan = [] if troubled or failures else list(derived.clean_plan(campaign.main))
     smooth = campaign.finished and not troubled and {p.state for p in phases} == {"completed"}
     numbered = {phase.number: phase for phase in reversed(phases) if phase.number}
     decisions = [_with_outcome(each, numbered, reverts, smooth) for each in told.decisions]

@@ -57,9 +57,10 @@ def _fill(found: dict[str, History], git: Git, write_ups: WriteUps, revisions: s
                 Revert(_redacted(revert.commit), redact(tidy(revert.undone)))
             )
     shallow = git.is_shallow()
+    citadel = {each.slug for each in write_ups.campaigns if each.is_citadel}
     for slug, history in found.items():
         history.commits = [_redacted(commit) for commit in owned[slug]]
-        if shallow:
+        if shallow and (slug in citadel or revisions):
             history.notices.append(
                 "This clone is shallow, so commits may be missing. Run `git fetch --unshallow`."
             )

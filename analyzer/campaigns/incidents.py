@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.findings import AntiPattern
+from analyzer.text.prose import beyond
 from analyzer.text.similarity import overlap
 from analyzer.text.terms import Terms, terms
 
@@ -63,8 +64,8 @@ def _sameness(a: Terms, b: Terms) -> float:
 def _joined(first: AntiPattern, later: AntiPattern) -> AntiPattern:
     return replace(
         with_evidence(first, later.evidence),
-        what_was_done=first.what_was_done or later.what_was_done,
-        failure_mode=first.failure_mode or later.failure_mode,
+        what_was_done=first.what_was_done or beyond(first.name, later.what_was_done),
+        failure_mode=first.failure_mode or beyond(first.name, later.failure_mode),
         cost=first.cost or later.cost,
         avoidance=first.avoidance or later.avoidance,
     )

@@ -1,10 +1,10 @@
 """From what the user typed to the campaigns that they mean."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from analyzer.base.errors import LearnError
 from analyzer.base.git import Git, GitError
@@ -18,23 +18,56 @@ _NEVER = datetime.min.replace(tzinfo=UTC)
 
 def resolve(write_ups: WriteUps, targets: Sequence[str], *, everything: bool) -> list[Campaign]:
     paths = {target: _as_path(write_ups, target) for target in targets}
+    folders = {p for p in paths.values() if p and (write_ups.project.root / p).is_dir()}
     for path in filter(None, paths.values()):
-        write_ups.include(path)
-    chosen = [
-        _by_path(write_ups, p) if (p := paths[t]) else _by_name(write_ups, t) for t in targets
-    ]
-    if everything:  # Oldest first, so that a shared rule goes to the campaign that first met it.
-        finished = (campaign for campaign in write_ups.campaigns if campaign.finished)
-        chosen += sorted(finished, key=lambda campaign: campaign.date or _NEVER)
+        (write_ups.include_folder if path in folders else write_ups.include)(path)
+    chosen: list[Campaign] = []
+    for target, given in paths.items():
+        if given and given in folders:
+            chosen += _in_folder(write_ups, given)
+        else:
+            chosen.append(_by_path(write_ups, given) if given else _by_name(write_ups, target))
+    if everything:
+        chosen += _finished(write_ups.campaigns)
     elif not targets:
         chosen = _latest(write_ups)
     return list({campaign.slug: campaign for campaign in chosen}.values())
 
 
+def _finished(campaigns: Iterable[Campaign]) -> list[Campaign]:
+    """Oldest first, so that a shared rule goes to the campaign that first met it."""
+    finished = (campaign for campaign in campaigns if campaign.finished)
+    return sorted(finished, key=lambda campaign: campaign.date or _NEVER)
+
+
+def _in_folder(write_ups: WriteUps, folder: str) -> list[Campaign]:
+    prefix = "" if folder == "." else folder + "/"
+    found = _finished(
+        c for c in write_ups.campaigns if any(s.path.startswith(prefix) for s in c.sources)
+    )
+    if not found:
+        causes = (cause for path, cause in write_ups.unreadable.items() if path.startswith(prefix))
+        hint = "Name a file to have it read anyway."
+        raise LearnError(next(causes, f"{folder} holds no finished write-up. {hint}"))
+    return found
+
+
+def _is_folder(path: Path) -> bool:
+    try:
+        return path.is_dir()
+    except OSError:  # A slug may be too long for a file's name.
+        return False
+
+
 def _as_path(write_ups: WriteUps, target: str) -> str | None:
     project = write_ups.project
     if "/" not in target and os.sep not in target and not target.lower().endswith(".md"):
-        return None
+        # A slug wins over a folder of the same name.
+        if not target or not _is_folder(project.root / target):
+            return None
+        near = (c for c in write_ups.campaigns if c.is_citadel)
+        is_slug = target in write_ups.slugs or any(target in each.slug for each in near)
+        return None if is_slug and target != "." else project.relative(target)
     if "\0" in target or not any(os.path.lexists(p) for p in (target, project.root / target)):
         return None
     return project.relative(target)
@@ -73,13 +106,17 @@ def _by_name(write_ups: WriteUps, target: str) -> Campaign:
 def _names(campaign: Campaign) -> list[str]:
     return [
         campaign.slug,
-        *(s.slug for s in campaign.postmortems if s.slug.startswith("postmortem")),
+        *(
+            s.slug
+            for s in campaign.postmortems
+            if s.slug.startswith("postmortem") or not s.is_citadel
+        ),
     ]
 
 
 def _latest(write_ups: WriteUps) -> list[Campaign]:
     """By recorded date, then last commit, then mtime: a fresh clone gives all files one mtime."""
-    finished = [campaign for campaign in write_ups.campaigns if campaign.file and campaign.finished]
+    finished = [c for c in write_ups.campaigns if c.finished and (c.file or not c.is_citadel)]
     if not finished:
         return []
     newest = max(campaign.date or _NEVER for campaign in finished)

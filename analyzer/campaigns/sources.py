@@ -1,4 +1,4 @@
-"""Campaigns, postmortems and the history around them."""
+"""Campaigns, other write-ups and the history around them."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,8 +7,10 @@ from typing import Literal, NamedTuple
 from analyzer.base.commit import Commit
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.findings import Findings
+from analyzer.text.dates import date_in_name
 
 PhaseState = Literal["completed", "rework", "failed", "reverted", "deferred", "open"]
+_NOTABLE_WORDS = 50
 
 
 class Period(NamedTuple):
@@ -50,7 +52,7 @@ class Phase(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """All that one campaign or postmortem says by itself."""
+    """All that one write-up says by itself."""
 
     path: str
     slug: str
@@ -74,11 +76,28 @@ class Source:
     stated_rules: tuple[StatedRule, ...]
     unknown_sections: tuple[Evidence, ...]
     notices: tuple[str, ...]
+    format: str = "campaign"
+    """campaign, postmortem, incident, solution, gsd, debug, learnings, lessons or retrospective."""
+    campaign_path: str = ""
+    """For a postmortem: the path that its header gives, which tells namesakes apart."""
+    words: int = 0
+    unread_words: int = 0
+    """Those under headings that we do not know."""
+
+    @property
+    def is_citadel(self) -> bool:
+        return self.format in ("campaign", "postmortem")
+
+    @property
+    def partly_read(self) -> bool:
+        """Whether so much went unread that the findings may well miss its point."""
+        unread = self.unread_words if any(self.findings) or self.is_citadel else self.words
+        return unread >= max(_NOTABLE_WORDS, self.words / 3)
 
 
 @dataclass(frozen=True)
 class Campaign:
-    """A campaign file with its postmortems, or postmortems that have no campaign file."""
+    """A campaign file with its postmortems, or without one: a write-up that stands alone."""
 
     slug: str
     file: Source | None
@@ -99,6 +118,11 @@ class Campaign:
         return self.file or self.postmortems[0]
 
     @property
+    def is_citadel(self) -> bool:
+        """Only then has it phases, telemetry and a period of work."""
+        return self.main.is_citadel
+
+    @property
     def finished(self) -> bool:
         return self.file is None or self.file.finished
 
@@ -110,7 +134,9 @@ class Campaign:
     def date(self) -> datetime | None:
         """When it ended, as nearly as its files say."""
         known = [self.main.completed, *(source.completed for source in self.postmortems)]
-        return next(filter(None, [*known, self.period.end, self.period.start]), None)
+        stated = next(filter(None, [*known, self.period.end, self.period.start]), None)
+        named = filter(None, (date_in_name(source.path) for source in self.sources))
+        return stated or next((moment.last for moment in named), None)
 
 
 class Revert(NamedTuple):

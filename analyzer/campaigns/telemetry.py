@@ -35,6 +35,11 @@ def gather_telemetry(
     write_ups: WriteUps, campaigns: Sequence[Campaign], audit_lines: int | None
 ) -> dict[str, Telemetry]:
     """`audit_lines` of None reads the whole log, in constant memory."""
+    # Only Citadel logs telemetry.
+    others = {each.slug: Telemetry() for each in campaigns if not each.is_citadel}
+    campaigns = [each for each in campaigns if each.is_citadel]
+    if not campaigns:
+        return others
     reader = _Reader(write_ups, campaigns)
     try:
         reader.read_audit(audit_lines)
@@ -46,7 +51,7 @@ def gather_telemetry(
         found = reader.found[campaign.slug]
         found.setbacks.reverse()
         found.notices += [*_notices(found, campaign, reader.cut_at, audit_lines), *reader.notices]
-    return reader.found
+    return reader.found | others
 
 
 def _notices(
@@ -67,7 +72,8 @@ def _notices(
 class _Reader:
     def __init__(self, write_ups: WriteUps, campaigns: Sequence[Campaign]) -> None:
         self._write_ups, self._campaigns = write_ups, campaigns
-        self._by_slug = {campaign.slug.casefold(): campaign for campaign in write_ups.campaigns}
+        self._rivals = [campaign for campaign in write_ups.campaigns if campaign.is_citadel]
+        self._by_slug = {campaign.slug.casefold(): campaign for campaign in self._rivals}
         self.found = {campaign.slug: Telemetry() for campaign in campaigns}
         self.cut_at: datetime | None = None
         self.notices: list[str] = []
@@ -112,7 +118,7 @@ class _Reader:
 
     def _keep_setback(self, event: TelemetryEntry, named: list[Campaign]) -> None:
         concerned = list(self._concerned(event, named)) if setback(event) else []
-        owner = sole_owner(event, named, self._write_ups.campaigns) if concerned else None
+        owner = sole_owner(event, named, self._rivals) if concerned else None
         for campaign in concerned:
             found = self.found[campaign.slug]
             if owner is not campaign:

@@ -70,10 +70,10 @@ def _run(parser: Parser) -> None:
         "targets",
         nargs="*",
         metavar="TARGET",
-        help="a slug, part of one, or the path of a campaign or postmortem "
-        "(default: the most recently completed campaign)",
+        help="a slug, part of one, or the path of a write-up or a folder "
+        "(default: the latest finished write-up)",
     )
-    add("--all", action="store_true", help="every finished campaign and campaign-less postmortem")
+    add("--all", action="store_true", help="every finished write-up")
     add("--no-rules", action="store_true", help="look for no rules, and leave harness.json alone")
     add(
         "--audit-lines",

@@ -1,8 +1,6 @@
 """`learn run`."""
 
 from argparse import Namespace
-from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +14,7 @@ from analyzer.commands.output import notify, progress, read_stdin, show, show_js
 from analyzer.run import pipeline
 from analyzer.run.proposals import parse_proposal
 from analyzer.run.result import Result
-from analyzer.run.summary import result_json, summary
+from analyzer.run.summary import batch_notices, batch_summary, result_json, summary, totals_json
 
 
 def run(arguments: Namespace) -> int:
@@ -33,16 +31,23 @@ def run(arguments: Namespace) -> int:
         jobs=arguments.jobs,
     )
     done = pipeline.run(Project.find(arguments.project), options, progress)
-    notify([*done.notices, *_notices(done.results)])
+    batch = options.everything or len(done.results) > 1
+    own = (notice for result in done.results for notice in result.notices)
+    notify([*done.notices, *(batch_notices(done.results) if batch else own)])
     if arguments.unknown_sections:
         notify(_unknown_sections(done.results))
     nothing = [] if done.results or done.failures or done.left_out else [NONE_COMPLETED]
     if arguments.json:
         notify(nothing)
         errors = [*done.failures, *filter(None, [done.error])]
-        show_json(campaigns=[result_json(result) for result in done.results], errors=errors)
-    elif blocks := nothing or [summary(each, dry_run=options.dry_run) for each in done.results]:
-        show("\n\n".join(blocks))
+        campaigns = [result_json(result) for result in done.results]
+        show_json(campaigns=campaigns, errors=errors, totals=totals_json(done.results))
+    elif nothing:
+        show(NONE_COMPLETED)
+    elif batch and done.results:
+        show(batch_summary(done.results, dry_run=options.dry_run, failed=len(done.failures)))
+    elif done.results:
+        show(summary(done.results[0], dry_run=options.dry_run))
     notify([*done.failures, *filter(None, [done.error])])
     return 2 if done.error else 1 if done.failures else 0
 
@@ -54,17 +59,6 @@ def _proposal(path: str) -> dict[str, Any]:
     if data is None:
         raise LearnError(f"{path} does not exist. Give --propose a JSON file, or - for stdin.")
     return parse_proposal(decode(data, path).text, path)
-
-
-def _notices(results: list[Result]) -> Iterator[str]:
-    """In a batch, each notice once, with the campaigns that it is about."""
-    about: defaultdict[str, list[str]] = defaultdict(list)
-    for result in results:
-        for notice in result.notices:
-            about[notice].append(result.slug)
-    for notice, slugs in about.items():
-        whom = ", ".join(slugs) if len(slugs) <= 3 else f"{len(slugs)} campaigns"
-        yield notice if len(results) == 1 else f"{whom}: {notice}"
 
 
 def _unknown_sections(results: list[Result]) -> list[str]:

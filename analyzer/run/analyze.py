@@ -75,3 +75,8 @@ def _source_notices(campaign: Campaign) -> Iterator[str]:
         yield "Postmortem not found — proceeding without it"
     for source in campaign.sources:
         yield from source.notices
+        if source.partly_read:
+            yield (
+                f"Much of {source.path} went unread, so lessons may be missing. "
+                f"`learn review {campaign.slug}` has a model read it."
+            )

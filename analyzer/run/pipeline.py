@@ -63,7 +63,7 @@ def run(project: Project, options: Options, progress: Progress = lambda items, _
     campaigns = resolve(write_ups, options.targets, everything=options.everything)
     done = Run()
     (done.failures if options.everything else done.notices).extend(write_ups.unreadable.values())
-    done.notices += write_ups.namesakes(campaigns)
+    done.notices += write_ups.notices + write_ups.namesakes(campaigns)
     if options.proposal is not None and len(campaigns) != 1:
         raise LearnError("--propose is about one campaign. Name it.")
     with Store(project, dry_run=options.dry_run) as store:

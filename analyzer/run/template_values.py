@@ -66,6 +66,7 @@ def template_values(result: Result, extracted: str) -> dict[str, Any]:
         "slug": campaign.slug,
         "title": campaign.main.title,
         "extracted": extracted,
+        "source": None if campaign.is_citadel else campaign.main.path,
         "campaign": campaign.file.path if campaign.file else None,
         "postmortems": [postmortem.path for postmortem in campaign.postmortems],
         "inferred": is_inferred(result),

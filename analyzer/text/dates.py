@@ -32,6 +32,12 @@ def first_date(text: str) -> Moment | None:
     return next(find_dates(text), None)
 
 
+def date_in_name(path: str) -> Moment | None:
+    """The date in a file's name, or else in the names of its folders."""
+    found = re.findall(r"(?<!\d)((?:19|20)\d\d)([-_./]?)([01]\d)\2([0-3]\d)(?!\d)", path)
+    return first_date(" ; ".join(f"{year}-{month}-{day}" for year, _, month, day in found[::-1]))
+
+
 def ambiguous_date(text: str) -> str | None:
     """A date such as 03/04/2026, which we refuse to guess at."""
     return next((m[0] for m in _DATE.finditer(text) if m["local"] and not _day(m)), None)

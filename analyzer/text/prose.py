@@ -128,6 +128,11 @@ def short_name(text: str) -> str:
     return capitalised(shorten(name, _NAME_CHARS).rstrip(".,:;。： ")) or text[:_NAME_CHARS]
 
 
+def beyond(name: str, text: str | None) -> str | None:
+    """The text, unless it only repeats the name."""
+    return text if text and text.rstrip(".:。").casefold() != name.casefold() else None
+
+
 def join_sentences(*pieces: str | None) -> str:
     joined = ""
     for piece in filter(None, pieces):

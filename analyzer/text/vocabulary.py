@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from functools import lru_cache
+from typing import NamedTuple
 
 Table = Mapping[str, Sequence[str]]
 _Phrase = tuple[frozenset[str], ...]
@@ -12,11 +14,24 @@ _MASKED = re.compile(r"`[^`]*`|https?://\S+|\[redacted\]")
 _WORD = re.compile(r"\w+(?:[-./']\w+)*|[.;:,()—–⏳❌]|(?<= )--?(?= )")
 _CLAUSE_BREAKS = frozenset([*".;:(—–-", "--", "but", "because", "then", "however"])
 _NEGATION_REACH = 4
+_ACCENT_OR_COUNTER = re.compile(r"[\u0300-\u036f]|^[一二三四五六七八九十]+[、.]")
+_UNSPACED_SCRIPTS = "\u2e80"
+_LEAD_WORDS = re.compile(r"^(?:(?:what|where we|things that|the|key|main|top|our|[a-e]|[ivx]+) )+")
 
 
+class Wordings(NamedTuple):
+    """Names that are laid over the vocabulary's own. A later table wins."""
+
+    sections: Sequence[Table]
+    fields: Sequence[Table]
+
+
+@lru_cache(maxsize=4096)
 def plain_label(text: str) -> str:
-    """A heading or label without case, emoji, numbering, markup or a bracketed aside."""
+    """A heading or label without case, accents, emoji, numbering, markup or a bracketed aside."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("&", " and ")
+    if not text.isascii():
+        text = _ACCENT_OR_COUNTER.sub("", unicodedata.normalize("NFD", text))
     words = re.findall(r"[^\W_]+", re.sub(r"\([^()]*\)|['’]", "", text))
     return " ".join(words[next((i for i, w in enumerate(words) if not w.isdigit()), 0) :])
 
@@ -32,22 +47,19 @@ def _fits(choices: frozenset[str], word: str) -> bool:
     return word in choices or "*" in choices or ("#" in choices and word[0] in "123456789")
 
 
+def _listed(tables: Sequence[Table]) -> Iterator[tuple[str, str]]:
+    """Those that win come last: a later table's, and in one table those without a star."""
+    for table in tables:
+        pairs = ((key, name) for key, names in table.items() for name in names)
+        yield from sorted(pairs, key=lambda pair: "*" not in pair[1])
+
+
 class Vocabulary:
     """rules/vocabulary.yaml explains the notation."""
 
-    def __init__(self, sections: Table, fields: Table, cues: Table) -> None:
-        self._fields = {plain_label(name): field for field in fields for name in fields[field]}
-        self._exact: dict[str, str] = {}
-        self._partial: list[tuple[str, str]] = []
-        for role, names in sections.items():
-            for name in names:
-                if "*" in name:
-                    # "^" and "$" pin the side that has no star.
-                    before, after = "^" * (name[0] != "*"), "$" * (name[-1] != "*")
-                    self._partial.append((f"{before} {plain_label(name)} {after}", role))
-                else:
-                    self._exact[plain_label(name)] = role
-        self._partial.sort(key=lambda entry: -len(entry[0]))
+    def __init__(self, own: Wordings, cues: Table, formats: Mapping[str, Wordings]) -> None:
+        self._name(own)
+        self._formats, self._variants = formats, dict[str, Vocabulary]()
         self._cues: dict[str, dict[str, list[_Phrase]]] = {}
         for cue, phrases in cues.items():
             by_first_word = self._cues[cue] = {}
@@ -55,6 +67,48 @@ class Vocabulary:
                 words = tuple(frozenset(word.split("/")) for word in phrase.lower().split())
                 for first in words[0] if words else ():
                     by_first_word.setdefault(first, []).append(words[1:])
+
+    def _name(self, wordings: Wordings) -> None:
+        self._fields = {plain_label(name): field for field, name in _listed(wordings.fields)}
+        self._exact: dict[str, str] = {}
+        self._whole: dict[str, str] = {}
+        partial: dict[str, str] = {}
+        for role, name in _listed(wordings.sections):
+            label = plain_label(name)
+            self._whole[label] = role
+            if "*" in name:
+                # "^" and "$" pin the side that has no star.
+                space = " " * (label < _UNSPACED_SCRIPTS)
+                before, after = (
+                    space if name[0] == "*" else "^ ",
+                    space if name[-1] == "*" else " $",
+                )
+                partial[before + label + after] = role
+            else:
+                self._exact[label] = role
+        self._partial = sorted(partial.items(), key=lambda entry: -len(entry[0]))
+
+    def of(self, format: str) -> "Vocabulary":
+        """With the meanings that names have in another format than Citadel's."""
+        if format not in self._variants:
+            variant = self._variants[format] = copy(self)
+            variant._name(self._formats.get(format) or self._formats[""])
+        return self._variants[format]
+
+    def whole_role(self, heading: str) -> str | None:
+        """The role of a heading that is a section's name and hardly a word more."""
+        label = plain_label(heading)
+        return self._whole.get(label) or self._whole.get(_LEAD_WORDS.sub("", label))
+
+    def likely_role(self, heading: str) -> str | None:
+        """The role by its whole name, else by one side of a dash or an "and", else by any words."""
+        front, *rest = re.split(r"[:：(（]| [—–|/-] ", heading)
+        first = re.split(r",| (?:&|and|et|und|y|e) ", front)[0]
+        if self.whole_role(plain_label(front).rpartition(" ")[2]) == "timeline":
+            return "timeline"  # Whatever it is the timeline of.
+        named = map(self.whole_role, (heading, front, first))
+        beside = map(self.whole_role, rest[:1])
+        return next(filter(None, named), None) or self.role(heading) or next(beside, None)
 
     def role(self, heading: str, *, exact: bool = False) -> str | None:
         """What a section or a lead-in with this heading holds."""

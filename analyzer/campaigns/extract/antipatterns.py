@@ -1,6 +1,7 @@
 """Failures, whether a section lists them or a log mentions them in passing."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
@@ -9,8 +10,8 @@ from analyzer.base.evidence import Evidence
 from analyzer.campaigns.extract.patterns import is_complaint
 from analyzer.campaigns.findings import AntiPattern
 from analyzer.campaigns.read.note import FIELD_CHARS, LOG_ROLES, Note, is_nothing
-from analyzer.campaigns.read.outline import quote
 from analyzer.text.prose import (
+    beyond,
     capitalised,
     join_sentences,
     mask,
@@ -19,10 +20,11 @@ from analyzer.text.prose import (
     split_once,
     whole_sentences,
 )
+from analyzer.text.terms import terms
 from analyzer.text.vocabulary import Vocabulary
 
 _RECOUNTING_ROLES = (*LOG_ROLES, "decisions", "review")
-_NOTHING_BUT = re.compile(r"^(?:None|Nothing)\b[^.,;]{0,60},? but ")
+_CHECKPOINT = re.compile(r"(?i)\W*checkpoint[\w -]{0,20}:")
 _LESSON = re.compile(r"\b[Ll]esson\b[^:.\"]{0,40}(?::| is| was)(?: that)? (.+)")
 _NAME_WORDS = 4
 _SHORT_NOTE = 250
@@ -46,17 +48,33 @@ def antipattern(note: Note, vocabulary: Vocabulary) -> AntiPattern | None:
         account = _recounted(note, vocabulary)
     else:
         return None
-    main = note.showing("failure", vocabulary)
-    caught = note.statement.field_items.get("caught")
-    return AntiPattern(
+    if not account:
+        return None
+    found = AntiPattern(
         id=note.id("A"),
-        evidence=(main, quote(note.passage.path, caught)) if caught else (main,),
+        evidence=(note.showing("failure", vocabulary), *note.stated_evidence),
         name=account.name,
         what_was_done=_field(account.done),
         failure_mode=_field(account.failure),
         avoidance=_field(account.cure),
         cost=account.cost or None,
         listed_in=note.passage.path if note.role == "failures" else None,
+    )
+    return without_filler(found, vocabulary)
+
+
+def without_filler(failure: AntiPattern, vocabulary: Vocabulary) -> AntiPattern:
+    """Leave out a field that repeats the name, and a cure such as "Added." that tells nothing."""
+    cure = failure.avoidance or ""
+    has_code = bool(terms(cure).code or "`" in cure)
+    bare = len(cure.split()) <= 2 and cure.isascii() and not has_code
+    if bare and (vocabulary.has("repair", cure) or re.search(r"(?i)fix|done|yes", cure)):
+        cure = ""
+    return replace(
+        failure,
+        what_was_done=beyond(failure.name, failure.what_was_done),
+        failure_mode=beyond(failure.name, failure.failure_mode),
+        avoidance=beyond(failure.name, cure),
     )
 
 
@@ -106,7 +124,7 @@ def _recounts_failure(note: Note, vocabulary: Vocabulary) -> bool:
         return _fired(note, vocabulary) and vocabulary.has("breaker", note.statement.title)
     if note.role not in _RECOUNTING_ROLES or note.passage.item.checked is False:
         return False
-    if vocabulary.opens("aside", text) or vocabulary.opens("next", text):
+    if vocabulary.opens("aside", text) or vocabulary.opens("next", text) or _CHECKPOINT.match(text):
         return False
     if note.role == "decisions":  # There, brackets describe the subject.
         mended = vocabulary.says("repair", text) or re.search(r"(?i)\b(?:found|fix|bug:)", text)
@@ -115,16 +133,18 @@ def _recounts_failure(note: Note, vocabulary: Vocabulary) -> bool:
     return vocabulary.says("failure", text if len(text) < _SHORT_NOTE else mask(text))
 
 
-def _listed(note: Note, vocabulary: Vocabulary) -> _Account:
+def _listed(note: Note, vocabulary: Vocabulary) -> _Account | None:
     title, body, fields, _ = note.statement
     story = sentences(join_sentences(body, fields.get("happened")))
     cure = [_labelled_cure(fields, vocabulary)]
     if not cure[0]:
         story, cure = _split_cure(story, vocabulary, after_title=bool(title))
-    name = short_name(title or next(iter(story), note.statement.whole))
+    lead = "" if body or "happened" in list(fields)[:1] else fields.get("failure")
+    name = short_name(title or lead or next(iter(story), note.statement.whole))
     # "X now does Y" in a list of fixes gives the cure and leaves the fault unsaid.
-    if not (title or cure or fields) and _only_cures(join_sentences(*story), vocabulary):
-        return _Account(name, "", "", join_sentences(*story))
+    only_fix = not (title or cure or fields) and _only_cures(join_sentences(*story), vocabulary)
+    if only_fix and re.search(r"(?i)fix", note.passage.heading):
+        return None
     if cause := join_sentences(fields.get("failure"), fields.get("reason")):
         done, failure = story, [cause]
     elif "happened" in fields:  # What was done comes first, and what came of it last.
@@ -133,7 +153,7 @@ def _listed(note: Note, vocabulary: Vocabulary) -> _Account:
     else:
         done, failure = _split_story(story, vocabulary)
     # Where the story is one sentence, the title is what says how it went wrong.
-    failure = failure or [title]
+    failure = failure or [title] * (short_name(title) != title.rstrip(":"))
     cost = fields.get("cost", "")
     free = not cost or is_nothing(cost, vocabulary) or cost.startswith("0")
     cost = "" if free else sentences(cost)[0]
@@ -144,12 +164,29 @@ def _listed(note: Note, vocabulary: Vocabulary) -> _Account:
 def _labelled_cure(fields: dict[str, str], vocabulary: Vocabulary) -> str:
     afterword = fields.get("infrastructure", "")
     lesson = _LESSON.search(afterword)
-    built = "" if is_nothing(afterword, vocabulary) else _NOTHING_BUT.sub("", afterword)
-    fix = fields.get("fix", "")
+    unfixed = vocabulary.opens("no_advice", fields.get("fix", ""))
+    built = "" if unfixed else afterword
     return join_sentences(
-        "" if is_nothing(fix, vocabulary) else fix,
-        fields.get("lesson") or capitalised(sentences(lesson[1])[0] if lesson else built),
+        _advice_in(fields.get("fix", ""), vocabulary),
+        fields.get("lesson")
+        or capitalised(sentences(lesson[1])[0] if lesson else _advice_in(built, vocabulary)),
     )
+
+
+def _advice_in(text: str, vocabulary: Vocabulary) -> str:
+    """Nothing if it says that there was no fix; else all but its remarks on what recurred."""
+    if is_nothing(text, vocabulary) or vocabulary.opens("no_advice", text):
+        return ""
+    # In "None, but the guide should say so", the advice follows the "but".
+    if vocabulary.opens("nothing", text):
+        text = text.partition(" but ")[2]
+    told = sentences(text)
+    remarks = [
+        each
+        for each in told[1:]
+        if vocabulary.opens("pronoun", each) and vocabulary.has("repeated", each)
+    ]
+    return " ".join(each for each in told if each not in remarks)
 
 
 def _recounted(note: Note, vocabulary: Vocabulary) -> _Account:
@@ -236,5 +273,7 @@ def _split_cure(
 
 
 def _only_cures(text: str, vocabulary: Vocabulary) -> bool:
+    if vocabulary.field(" ".join(text.split()[:2])) == "fix":  # "The fix was to …"
+        return True
     mends = vocabulary.says("repair", text) or vocabulary.opens("advice", text)
     return mends and not vocabulary.says("failure", text)

@@ -17,14 +17,17 @@ _PHASE = re.compile(r"\bphase (\d+[a-z]?)\b", re.IGNORECASE)
 _PHASE_TAG = re.compile(r"^(?:Phase|Session|Wave) \d+[a-z]? ?[—–:-] ")
 
 
-def decision(note: Note, vocabulary: Vocabulary) -> Decision | None:
+def decision(note: Note, vocabulary: Vocabulary, *, in_log: bool = True) -> Decision | None:
+    """A log mixes its decisions with reports of progress."""
     if note.role not in ("decisions", "rejected", "deferred"):
         return None
     title, body, fields, _ = note.statement
-    if note.role == "decisions" and _is_journal(note, vocabulary):
+    if in_log and note.role == "decisions" and _is_journal(note, vocabulary):
         return None
     body = _PHASE_TAG.sub("", join_sentences(fields.get("decision"), body, fields.get("happened")))
     what, why = _split_reason(title, body, fields.get("reason"), vocabulary)
+    if not what and not in_log:
+        what, why = note.statement.whole, None
     if not what:
         return None
     if note.role != "decisions" and not vocabulary.has("setting_aside", what[:60]):

@@ -8,7 +8,7 @@ from analyzer.text.vocabulary import Vocabulary
 
 def follow_up(note: Note, vocabulary: Vocabulary) -> FollowUp | None:
     checked = note.passage.item.checked
-    struck_out = note.passage.item.text.startswith("~~")
+    struck_out = note.passage.item.source.removeprefix("[ ] ").startswith("~~")
     if (
         checked
         or struck_out

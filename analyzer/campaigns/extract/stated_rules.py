@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from analyzer.base.evidence import Evidence
-from analyzer.campaigns.read.note import Note
 from analyzer.campaigns.read.document import descendants
-from analyzer.campaigns.read.outline import Outline, quote
+from analyzer.campaigns.read.note import Note
+from analyzer.campaigns.read.outline import Passage, quote
 from analyzer.campaigns.sources import StatedRule
 from analyzer.text.prose import CODE_SPAN, code_spans, collapse, short_name
 from analyzer.text.vocabulary import Vocabulary
@@ -22,7 +22,7 @@ _FILES = re.compile(r"[*/$]|\.\w+$")
 
 
 def stated_rules(
-    notes: list[Note], outline: Outline, vocabulary: Vocabulary
+    notes: list[Note], passages: list[Passage], vocabulary: Vocabulary
 ) -> Iterator[StatedRule]:
     for each in notes:
         standing = f"{each.statement.fields.get('status', '')} ; {each.passage.heading}"
@@ -30,7 +30,7 @@ def stated_rules(
             "setting_aside", standing
         ):
             yield from _from_fields(each, vocabulary) or _from_prose(each)
-    for passage in outline.passages:
+    for passage in passages:
         for item in (passage.item, *(descendants(passage.item) if passage.whole else ())):
             if item.kind == "code" and '"filePattern"' in item.text:
                 yield from _from_json(item.text, quote(passage.path, item))

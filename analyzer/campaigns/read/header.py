@@ -1,7 +1,7 @@
 """What a campaign or postmortem says about itself: status, dates, scope and commits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import PurePosixPath
 
@@ -17,6 +17,26 @@ _COMMITS = re.compile(
     rf"({_HASH})(?:`?(?:\.\.\.?| (?:through|to) )`?((?=[0-9a-f]*\d)[0-9a-f]{{7,40}})\b)?"
 )
 _SESSION_END = re.compile(r"<!-- session-end: (\S+)")
+
+
+def date_notice(path: str, stated: Iterable[str]) -> Iterator[str]:
+    for date in filter(None, map(ambiguous_date, stated)):
+        yield (
+            f"{path}: the date {date} could be day-first or month-first, "
+            "so it was not used. Write it as YYYY-MM-DD."
+        )
+
+
+def cited_commits(text: str, vocabulary: Vocabulary) -> tuple[str, ...]:
+    cited = []
+    for match in _COMMITS.finditer(text):
+        before = text[max(0, match.start() - 60) : match.start()].rpartition("\n")[2]
+        if match[2]:
+            inclusive = "" if ".." in match[0] else "^"
+            cited.append(f"{match[1]}{inclusive}..{match[2]}")
+        elif not vocabulary.has("starting_point", before):
+            cited.append(match[1])
+    return tuple(dict.fromkeys(cited))
 
 
 class Header:
@@ -60,12 +80,7 @@ class Header:
 
     @property
     def notices(self) -> Iterator[str]:
-        for field in ("started", "completed", "date"):
-            if date := ambiguous_date(self.get(field)):
-                yield (
-                    f"{self._document.path}: the date {date} could be day-first or month-first, "
-                    "so it was not used. Write it as YYYY-MM-DD."
-                )
+        return date_notice(self._document.path, map(self.get, ("started", "completed", "date")))
 
     @property
     def campaign(self) -> str | None:
@@ -78,6 +93,11 @@ class Header:
         return re.sub(r" \(.*", "", value).strip("` ") or None
 
     @property
+    def campaign_path(self) -> str:
+        path = re.search(r"\.planning/[^`\])]+\.md\b", self.get("campaign"))
+        return path[0] if path else ""
+
+    @property
     def scope(self) -> tuple[str, ...]:
         texts = [each.item.text for each in self._outline.passages if each.role == "scope"]
         named = (
@@ -85,19 +105,6 @@ class Header:
         )
         paths = (path.replace("\\", "/").removeprefix("./") for each in named for path in each)
         return tuple(path for path in paths if re.fullmatch(r"[\w.*/@{},\[\]-]+", path))
-
-    @property
-    def cited_commits(self) -> tuple[str, ...]:
-        cited = []
-        text = self._document.text
-        for match in _COMMITS.finditer(text):
-            before = text[max(0, match.start() - 60) : match.start()].rpartition("\n")[2]
-            if match[2]:
-                inclusive = "" if ".." in match[0] else "^"
-                cited.append(f"{match[1]}{inclusive}..{match[2]}")
-            elif not self._vocabulary.has("starting_point", before):
-                cited.append(match[1])
-        return tuple(dict.fromkeys(cited))
 
     def _labelled_lines(self) -> Iterator[tuple[str, str]]:
         for heading in self._outline.status_headings:

@@ -26,7 +26,9 @@ _MARKER = re.compile(r"^[\s>]*(?:(?:[-*+•◦▪‣●·–]|\d+[.)])\s+)?")
 _CHECK_BOX = re.compile(r"\[([ xX])\]\s+")
 _CELL_PIECE = re.compile(r"\\\||`[^`]*`|\|")
 _HEADING = re.compile(r"#{2,6} +\S")
-_LINK_DEFINITION = re.compile(r" {0,3}\[([^\[\]]{1,200})\]: +<?(?:\w+://|[./#])\S*(?: +[\"'(].*)?\s*")
+_LINK_DEFINITION = re.compile(
+    r" {0,3}\[([^\[\]]{1,200})\]: +<?(?:\w+://|[./#])\S*(?: +[\"'(].*)?\s*"
+)
 _REFERENCE = re.compile(r"\[([^\[\]]{1,200})\]\[([^\[\]]{0,200})\]")
 # What may follow a struck-out item and only say what became of it.
 _EPITAPH = re.compile(
@@ -179,7 +181,9 @@ class _Builder:
     def _said(self, text: str) -> str:
         """What still stands of it: nothing, if it is struck out with a remark after it."""
         if self.links:
-            text = _REFERENCE.sub(lambda m: m[1 if (m[2] or m[1]).lower() in self.links else 0], text)
+            text = _REFERENCE.sub(
+                lambda m: m[1 if (m[2] or m[1]).lower() in self.links else 0], text
+            )
         kept = standing(text)
         if kept != text and (struck := re.match(r"(?:\[.\] |[\d.:) *-])*~~.+?~~", text, re.DOTALL)):
             return "" if _EPITAPH.match(text, struck.end()) else kept.lstrip("→-> ")

@@ -1,11 +1,12 @@
 """A passage that has been taken apart, ready for each kind of finding to judge."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from analyzer.base.evidence import Evidence, fingerprint
-from analyzer.campaigns.read.outline import Outline, Passage, quote
+from analyzer.campaigns.read.outline import Passage, quote
 from analyzer.campaigns.read.statement import Statement, read_statement
 from analyzer.text.vocabulary import Vocabulary
 
@@ -13,6 +14,9 @@ FIELD_CHARS = 700
 # Sections in which a finding is only ever told in passing.
 LOG_ROLES = ("ledger", "notes", "completion")
 _ID_WORDS = 12
+_STATED_QUOTES = 3
+_EVIDENCE = re.compile(r"[*_ ]*Evidence(?: \(\w+\))?[*_]*:[*_]* *", re.IGNORECASE)
+_OUR_LINK = re.compile(r"\[[^\]]*, line \d+\]\(")
 _UNREAD_ROLES = (
     "header",
     "ignore",
@@ -40,21 +44,46 @@ class Note(NamedTuple):
         """A quote that holds the cue, however far into a long passage it comes."""
         return quote(self.passage.path, self.passage.item, lambda text: vocabulary.says(cue, text))
 
+    @property
+    def stated_evidence(self) -> tuple[Evidence, ...]:
+        """What its own Evidence or "Caught by" label says, unless that is only a link."""
+        item = self.statement.field_items.get("caught")
+        if not item:
+            return ()
+        path, lines = self.passage.path, item.source.split("\n")
+        at = next((at for at, line in enumerate(lines) if _EVIDENCE.match(line)), None)
+        if at is None:
+            return (quote(path, item),)
+        own = [lines[at], *takewhile(lambda line: not line.startswith("**"), lines[at + 1 :])]
+        said = _EVIDENCE.sub("", "\n".join(own), count=1)
+        if said.strip():
+            first = item.line + at + said.startswith("\n")
+            found = [item._replace(line=first, source=said)]
+        else:
+            found = list(item.children[:_STATED_QUOTES])
+        return tuple(quote(path, each) for each in found if not _OUR_LINK.match(each.source))
+
     def id(self, kind: str) -> str:
         return f"{kind}-{self.key}"
 
 
-def read_notes(outline: Outline, vocabulary: Vocabulary) -> Iterator[Note]:
-    seen: dict[str, int] = {}
-    for passage in outline.passages:
-        item = passage.item
-        if passage.role in _UNREAD_ROLES or (item.kind == "code" and passage.role != "rules"):
-            continue
-        statement = read_statement(
-            item if passage.whole else item._replace(children=()), vocabulary
+def read_notes(passages: Iterable[Passage], vocabulary: Vocabulary) -> Iterator[Note]:
+    told = (
+        (
+            each,
+            read_statement(
+                each.item if each.whole else each.item._replace(children=()), vocabulary
+            ),
         )
-        if is_nothing(statement.whole, vocabulary):
-            continue
+        for each in passages
+        if each.role not in _UNREAD_ROLES and (each.item.kind != "code" or each.role == "rules")
+    )
+    return keyed(pair for pair in told if not is_nothing(pair[1].whole, vocabulary))
+
+
+def keyed(told: Iterable[tuple[Passage, Statement]]) -> Iterator[Note]:
+    seen: dict[str, int] = {}
+    for passage, statement in told:
         words = re.findall(r"\w+", (statement.title or statement.whole).casefold())
         opening = " ".join(words[:_ID_WORDS])
         if opening in seen:
@@ -67,7 +96,7 @@ def is_nothing(text: str, vocabulary: Vocabulary) -> bool:
     """Whether it is a stand-in such as "(empty)" or "None needed, as …"."""
     if len(text) < 200 and _PLACEHOLDER.fullmatch(text):
         return True
-    opening = re.split(r"[.,;:—–)]| - ", text[:80].lstrip("(_* "), maxsplit=1)[0]
+    opening = re.split(r"[.,;:—–)。，]| - ", text[:80].lstrip("(_* "), maxsplit=1)[0]
     if vocabulary.only("nothing", opening):
         return True
     says_more = re.search(r"\b(?:but|so|because|should|must)\b", text.partition(". ")[0])

@@ -1,7 +1,7 @@
 """Give each item of a document the role that its heading or lead-in implies."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -68,6 +68,12 @@ def quote(path: str, item: Item, telling: Callable[[str], bool] | None = None) -
         if source.find(sentence) > _QUOTE_CHARS // 2:
             quoted = f"{shorten(source, _QUOTE_CHARS // 4)} {shorten(sentence, _QUOTE_CHARS)}"
     return Evidence(quoted, path, item.line)
+
+
+def words_in(items: Iterable[Item]) -> int:
+    """How much prose there is. Six characters count as a word, since Chinese has no spaces."""
+    every = (each for item in items for each in (item, *descendants(item)))
+    return sum(len(each.text) for each in every if each.kind != "code") // 6
 
 
 def statements(item: Item) -> list[Item]:

@@ -1,21 +1,29 @@
 """An item taken apart into its title, its running text and its labelled fields."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from analyzer.campaigns.read.document import Item, descendants
-
 from analyzer.text.dates import first_date, without_leading_date
+from analyzer.text.escaping import code
 from analyzer.text.prose import join_sentences, mask_code, plain
 from analyzer.text.vocabulary import Vocabulary
 
 _LABEL = re.compile(
-    r"(?:^|(?<=\n)|(?<=[.;!?)—–\0*-] )|(?=\*\*))[*_]{0,2}"
-    r"([^\W\d_][\w '/-]{1,30}?)(?: \([^()]{0,40}\))?[*_]{0,2}:[*_]{0,2}(?:\s+|$|(?=[A-Z\0]))"
+    r"(?:^|(?<=\n)|(?<=[.;!?)—–\0*-] )|(?<=[。；])|(?=\*\*))[*_]{0,2}"
+    r"([^\W\d_][\w '/-]{1,30}?)(?: \([^()]{0,40}\))?[*_]{0,2}"
+    r"(?:(?:(?<=\*) )?:[*_]{0,2}(?:\s+|$|(?=[A-Z\0]))|：[*_]{0,2}\s*)"
 )
-_BOLD_LEAD = re.compile(r"(\*\*|__)(.{1,300}?)\1\s*([:.—–-]*)\s*", re.DOTALL)
+_BOLD_LEAD = re.compile(r"(\*\*|__)(.{1,300}?)\1\s*([:：.—–-]*)\s*", re.DOTALL)
 _NUMBERING = re.compile(r"^(\*\*)?(?:#?\d+[.):]|[A-Z]{1,3}-?\d+[.:]|\d+ [—–-])\s+")
+# "504: the gateway gave up" and "S3: the bucket was public" are not numbered.
+_SUBJECT = re.compile(r"(?:\*\*)?(?:[1-5]\d\d(?::| [—–-])|(?:S3|EC2):)")
 _LEADING_SIGNS = re.compile(r"^[\u2190-\u2bff\ufe0f\U0001f000-\U0001faff\s]+")
+_PICTURE = re.compile(r"!\[[^\]]*\]\([^()]*\)|<img [^<>]*>")
+_INLINE_CODE_CHARS = 120
+# More than fills any field.
+_MOST_ITEMS = 40
 
 
 class Statement(NamedTuple):
@@ -38,7 +46,7 @@ def read_statement(item: Item, vocabulary: Vocabulary) -> Statement:
     if item.kind == "row":
         return _from_row(item, vocabulary)
     text = _LEADING_SIGNS.sub("", item.text)
-    text = without_leading_date(_NUMBERING.sub(r"\1", text))
+    text = without_leading_date(text if _SUBJECT.match(text) else _NUMBERING.sub(r"\1", text))
     body, fields = _split_fields(text, vocabulary)
     title, body = (body, "") if item.kind == "entry" else _split_title(body)
     pieces, field_items = [plain(body)], dict[str, Item]()
@@ -55,19 +63,47 @@ def read_statement(item: Item, vocabulary: Vocabulary) -> Statement:
     return Statement(title, join_sentences(*pieces), fields, field_items)
 
 
+def prose_of(items: Iterable[Item]) -> str:
+    """Their words as running text, without code, pictures, or the lines that announce those."""
+    pieces = []
+    listed = list(items)[:_MOST_ITEMS]
+    for item, following in zip(listed, [*listed[1:], None], strict=False):
+        if item.kind == "code" or _PICTURE.fullmatch(item.text):
+            continue
+        text = plain(_NUMBERING.sub(r"\1", _LEADING_SIGNS.sub("", item.text)))
+        below = prose_of(item.children)
+        if item.kind == "row":
+            text = ": ".join(filter(None, (plain(cell) for _, cell in item.cells)))
+        elif item.kind == "entry" and below:
+            text = text.rstrip(":.") + ":"
+        elif text.endswith(":") and not below and (not following or following.kind == "code"):
+            shown = next((each for each in (*item.children[:1], following) if each), None)
+            text = _with_its_code(text, shown)
+        pieces += [text, below]
+    return join_sentences(*pieces)
+
+
+def _with_its_code(lead_in: str, shown: Item | None) -> str:
+    """One line of code ends the sentence. Before more, a bare label says nothing."""
+    line = shown.text.strip() if shown else ""
+    if line and "\n" not in line and len(line) < _INLINE_CODE_CHARS:
+        return f"{lead_in} {code(line)}"
+    return lead_in[:-1] + "." if len(lead_in.split()) > 3 else ""
+
+
 def _split_title(text: str) -> tuple[str, str]:
     lead = _BOLD_LEAD.match(text)
     if not lead:
         return "", text
     rest = text[lead.end() :]
     # Bold that runs on into its sentence is emphasis.
-    if rest and not (lead[3] or lead[2][-1] in ".:!?" or rest[0].isupper() or "\n" in lead[0]):
+    if rest and not (lead[3] or lead[2][-1] in ".:!?。：" or rest[0].isupper() or "\n" in lead[0]):
         return "", text
     return lead[2] + ":" * (lead[3] == ":"), rest
 
 
 def _split_fields(text: str, vocabulary: Vocabulary) -> tuple[str, dict[str, str]]:
-    found = _LABEL.finditer(mask_code(text)) if ":" in text else ()
+    found = _LABEL.finditer(mask_code(text)) if ":" in text or "：" in text else ()
     labels = [(match, field) for match in found if (field := vocabulary.field(match[1]))]
     starts = [match.start() for match, _ in labels] + [len(text)]
     fields: dict[str, str] = {}
