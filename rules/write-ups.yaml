@@ -68,7 +68,7 @@ sections:
     ["*summary*", "*metrics*", "*readiness*", "*verdict*", "*preview*", "*was built*", "*delivered*", "*trends*",
      "*cost observations*", "*evidence*", "*verification*", "*validation*", "*investigation*", "reproduction*",
      "*steps to reproduce*", "*commits*", "files*", "*user setup*", "self check*", "*authentication gates*",
-     "*threat flags*", "*process evolution*", "*cumulative quality*", "*conclusion*", "*sign off*", "*closure*",
+     "*threat flags*", "*process evolution*", "*cumulative quality*", "*sign off*", "*closure*",
      performance, accomplishments, environment, metadata, detection, response, responders, messaging, recurrence,
      backlog check, assumptions, stories, dependencies, examples, example, testing, tests, severity, retrospective,
      current focus, eliminated]
@@ -76,7 +76,7 @@ sections:
   # Nothing inside one of these is read.
   skipped:
     ["*follow through*", "*previous retro*", "*previous retrospective*", "*previous action items*", "*last retro*",
-     "*previous sprint*", "*previous epic*", "*prior retro*", "appendix*", "related*", references, see also, links,
+     "*previous sprint*", "*previous epic*", "*prior retro*", "appendix*", conclusion, conclusions, "related*", references, see also, links,
      resources, "*participants*", attendees, "*supporting information*", glossary, "*table of contents*", contents,
      template, entry template, entry format, format, how to use, how to use this file]
 
@@ -96,7 +96,7 @@ fields:
      found during, files modified, file, verification, committed in, commit, commits, total deviations, impact on plan,
      disposition, story, blocks]
   date: [incident date, date of incident, occurred, date solved, solved date, date resolved, resolved, resolved at, generated,
-         updated, last updated, shipped, when]
+         updated, last updated, created date, shipped, when]
 
 # Where a format means something else by a name.
 formats:
@@ -109,6 +109,9 @@ formats:
   incident:
     sections:
       trigger: [findings]
+  retrospective:
+    sections:
+      failures: [problem, "*root cause*", "*root causes*"]
   gsd:
     sections:
       successes: [patterns]
@@ -116,23 +119,27 @@ formats:
 cues:
   # Words of a title or a file name.
   incident:
-    - postmortem/post-mortem/postmortems/incident/outage/rca/downtime/degradation/disruption
+    - postmortem/post-mortem/postmortems/incident/incidents/outage/outages/rca/downtime/degradation/disruption
     - post mortem
     - post-incident review/report
   retrospective: [retro/retros/retrospective/retrospectives/debrief, after action, sprint review]
   lessons: [lessons/learnings/gotchas]
   manual: [guide/guidelines/runbook/playbook/handbook/policy/procedure/procedures/checklist/faq/troubleshooting,
            how to, response process/plan, postmortem/incident/retrospective process/management]
+  # These turn "What went well" into its opposite.
+  less: [not/less/nicht/weniger/pas/moins/no/menos/non/meno]
   # What a title says of its document, and not of its subject.
   title_word:
     - postmortem/post-mortem/incident/report/rca/troubleshooting/debug/session/resolved/solution/title/analysis/review
     - post/mortem/post-incident/blameless/best/practice/root/cause/bug/fix/for/of/on/the
+  period: [sprint/epic/milestone/project]
   # One entry's heading may open so: "Gotcha: …", "Lesson 2: …".
   entry_label:
     - gotcha/pitfall/mistake/challenge/anti-pattern/surprise/deviation/attempt/pattern/success/win/lesson/learning
     - insight/takeaway/observation/finding/rule/decision/agreement/action
     - key insight/lesson/learning/takeaway
-    - attempted/failed solution/attempt/approach
+    - attempted *
+    - failed solution/attempt/approach
     - best practice
     - action item
     - contributing factor

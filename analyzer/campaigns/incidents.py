@@ -1,8 +1,10 @@
 """One incident told in several places becomes one finding."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import combinations
 
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.findings import AntiPattern
@@ -12,6 +14,8 @@ from analyzer.text.terms import Terms, terms
 
 _NEIGHBOURS = 30
 _MOST_EVIDENCE = 20
+_ACRONYM = re.compile(r"\b[A-Z]{3,4}\b")
+_MOST_ACRONYMS = 6
 
 
 def merge_incidents(
@@ -30,10 +34,10 @@ def merge_incidents(
         return best if best is not None and _sameness(wording, told[best]) >= 1 else None
 
     for failure in failures:
-        wording = terms(failure.story)
+        wording = _terms(failure.story)
         at = find(wording, failure.listed_in)
         if at is None:
-            told.append(terms(f"{failure.story} {failure.avoidance or ''}"))
+            told.append(_terms(f"{failure.story} {failure.avoidance or ''}"))
             for word in told[-1].words:
                 by_word[word].append(len(incidents))
             incidents.append(failure)
@@ -51,10 +55,18 @@ def with_evidence(failure: AntiPattern, more: tuple[Evidence, ...]) -> AntiPatte
     return replace(failure, evidence=tuple(dict.fromkeys(failure.evidence + more))[:_MOST_EVIDENCE])
 
 
+def _terms(story: str) -> Terms:
+    """Two acronyms that come together name a subject as surely as a piece of code does."""
+    acronyms = sorted(set(_ACRONYM.findall(story)))[:_MOST_ACRONYMS]
+    found = terms(story)
+    return found._replace(code=found.code | {"+".join(two) for two in combinations(acronyms, 2)})
+
+
 def _sameness(a: Terms, b: Terms) -> float:
     """1 or more for the same incident: most words shared, or fewer and the same code."""
     shared_code = len(a.code & b.code)
-    if a.code and b.code and not shared_code and overlap(a.words, b.words) < 0.9:
+    both_name_code = all(any("+" not in each for each in told.code) for told in (a, b))
+    if both_name_code and not shared_code and overlap(a.words, b.words) < 0.9:
         return 0
     if len(a.words & b.words) + shared_code < 3 and a != b:
         return 0

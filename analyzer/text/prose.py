@@ -27,6 +27,7 @@ _ORDINARY_OPENING = re.compile(
     r"(?:an?|the|its?|we|they|this|that|now?|one|two|all|both|each|every|use|only"
     r"|[a-z]{3,}(?:ed|ing|tion|ment|ors|al|ly))[ ,]"
 )
+_OPENING_CLAUSE = re.compile(r"(Although|Though|While|When|If|Because|After|Before) [^,]+, ")
 _NAME_CHARS = 100
 _NAME_WORDS = 4
 
@@ -120,9 +121,14 @@ def short_name(text: str) -> str:
         asides = [m.span() for m in re.finditer(r" \([^()]*\)", mask_code(name))]
         for start, end in reversed(asides):
             name = name[:start] + name[end:]
+    # "When X, Y" says nothing without some of Y.
+    opening = _OPENING_CLAUSE.match(mask(name)) if len(name) > _NAME_CHARS else None
+    if opening and opening[1] in ("Although", "Though", "While"):
+        name, opening = name[opening.end() :], None
+    clause = name[: opening.end()] if opening else ""
     for separator in _CLAUSE_CUTS if len(name) > _NAME_CHARS else ():
         cuts = [m.start() for m in re.finditer(separator, mask(name)) if m.start() <= _NAME_CHARS]
-        if cuts and len(name[: cuts[-1]].split()) >= _NAME_WORDS:
+        if cuts and len(name[len(clause) : cuts[-1]].split()) >= _NAME_WORDS:
             name = name[: cuts[-1]]
             break
     return capitalised(shorten(name, _NAME_CHARS).rstrip(".,:;。： ")) or text[:_NAME_CHARS]

@@ -108,7 +108,8 @@ class Vocabulary:
             return "timeline"  # Whatever it is the timeline of.
         named = map(self.whole_role, (heading, front, first))
         beside = map(self.whole_role, rest[:1])
-        return next(filter(None, named), None) or self.role(heading) or next(beside, None)
+        role = next(filter(None, named), None) or self.role(heading) or next(beside, None)
+        return "failures" if role == "successes" and self.has("less", front) else role
 
     def role(self, heading: str, *, exact: bool = False) -> str | None:
         """What a section or a lead-in with this heading holds."""

@@ -1,13 +1,14 @@
 """A document about one incident is one anti-pattern: its title, cause, effect and cure."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from analyzer.base.evidence import fingerprint
 from analyzer.campaigns.extract.antipatterns import without_filler
-from analyzer.campaigns.extract.listed import is_done, is_empty, listed_findings
+from analyzer.campaigns.extract.listed import is_done, is_empty, listed_findings, read_entry
 from analyzer.campaigns.findings import AntiPattern, Findings
 from analyzer.campaigns.incidents import with_evidence
 from analyzer.campaigns.read.document import Document, Item, Section
@@ -27,6 +28,8 @@ _CURE_CHARS = 400
 _PREVENTION_CHARS = 200
 _CITED_CAUSES = 5
 _MATCHED_ACTIONS = 50
+_ACTIONS_AS_CURE = 2
+_BRIEF_WORDS = 20
 _NUMBER = r"\b[A-Z]{2,5}[- ]?\d[\d-]*\b|#\d+|\b\d+\b"
 _SEPARATOR = re.compile(r"\s*(?:[:：,|]\s|：|\s[—–-]+\s|—)\s*")
 _SUFFIX = re.compile(r"(?i) (?:incident )?(?:post-? ?mortem|incident report)$| \([^()]*#\d+\)$")
@@ -53,9 +56,13 @@ def told_in(
     if not (parts["cause"] or parts["summary"]):
         parts["summary"] = layout.opening[:2]
     actions = [each.item for each in passages if each.role == "follow_ups"]
+    steps = [item for item in parts["cure"] if is_list(item) or item.kind == "entry"]
+    cures = _Cures([*actions, *steps], path, vocabulary)
+    taken = [_as_cure(item, vocabulary) for item in actions if is_done(item, vocabulary)]
     parts["cure"] = parts["cure"] or layout.part("guidance")
+    parts["prevention"] = parts["prevention"] or taken[:_ACTIONS_AS_CURE]
     if not (parts["cure"] or parts["prevention"]):
-        parts["cure"] = _as_cure(actions, vocabulary)
+        parts["cure"] = cures.for_all_of(f"{title} {prose_of(parts['cause'] + parts['summary'])}")
     main = incident(subject_of(title, vocabulary), parts, path, vocabulary, key)
     tried = {each.item.line for each in passages if each.role == "attempts"}
     failures = list(main)
@@ -65,7 +72,7 @@ def told_in(
         elif len(main) == 1 and _retells(each, main[0]):
             failures[0] = with_evidence(failures[0], each.evidence)
         else:
-            failures.append(_with_its_action(each, actions, path, vocabulary))
+            failures.append(cures.applied_to(each))
     return replace(listed, antipatterns=tuple(failures))
 
 
@@ -181,34 +188,41 @@ def _preventive(items: list[Item], path: str) -> Iterator[Passage]:
             yield Passage(path, "follow_ups" if is_task else "successes", item, "prevention")
 
 
-def _as_cure(actions: list[Item], vocabulary: Vocabulary) -> list[Item]:
-    """Where nothing says how it was fixed: the actions that were taken, or else the first ones."""
-    chosen = [item for item in actions if is_done(item, vocabulary)] or actions
-    told = ((item, read_statement(item, vocabulary)) for item in chosen[:3])
-    return [
-        Item("bullet", item.line, each.text or each.fields.get("happened", ""), item.source)
-        for item, each in told
-    ]
+def _as_cure(action: Item, vocabulary: Vocabulary) -> Item:
+    told = read_entry(action, vocabulary)
+    return Item("bullet", action.line, told.text or told.fields.get("happened", ""), action.source)
 
 
 def _retells(failure: AntiPattern, main: AntiPattern) -> bool:
+    """Whether it is the incident again, in brief. A long entry has a point of its own."""
     words = terms(failure.story).words
-    return len(words) > 3 and len(words & terms(main.story).words) >= 0.75 * len(words)
+    return 3 < len(words) <= _BRIEF_WORDS and overlap(words, terms(main.story).words) >= 0.7
 
 
-def _with_its_action(
-    failure: AntiPattern, actions: list[Item], path: str, vocabulary: Vocabulary
-) -> AntiPattern:
-    """An action item that is in the failure's own words is its cure."""
-    if failure.avoidance:
-        return failure
-    words, best, most = _words(failure.story), None, 0.3
-    for action in actions[:_MATCHED_ACTIONS]:
-        [cure] = _as_cure([action], vocabulary)
-        wanted = _words(cure.text)
-        if len(words & wanted) > 1 and overlap(words, wanted) > most:
-            best, most = cure, overlap(words, wanted)
-    if not best:
-        return failure
-    cured = replace(failure, avoidance=whole_sentences(best.text, _CURE_CHARS))
-    return with_evidence(cured, (quote(path, best),))
+class _Cures:
+    """A document's action items, as the cure of the failures that give none."""
+
+    def __init__(self, actions: list[Item], path: str, vocabulary: Vocabulary) -> None:
+        self._path = path
+        cures = (_as_cure(item, vocabulary) for item in actions[:_MATCHED_ACTIONS])
+        self._words = {cure: _words(cure.text) for cure in cures if not is_empty(cure, vocabulary)}
+        self._uses = Counter(word for words in self._words.values() for word in words)
+
+    def for_all_of(self, story: str) -> list[Item]:
+        words = _words(story)
+        ranked = sorted(self._words, key=lambda cure: -len(words & self._words[cure]))
+        return ranked[:_ACTIONS_AS_CURE]
+
+    def applied_to(self, failure: AntiPattern) -> AntiPattern:
+        """With the action that is in its own words, if there is one."""
+        words = _words(failure.story)
+
+        def weight(cure: Item) -> float:
+            # A word that several actions use names the system, and not the fault.
+            return sum(1 / self._uses[word] for word in words & self._words[cure])
+
+        best = max(self._words, key=weight, default=None)
+        if failure.avoidance or not best or weight(best) < 2:
+            return failure
+        cured = replace(failure, avoidance=whole_sentences(best.text, _CURE_CHARS))
+        return with_evidence(cured, (quote(self._path, best),))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
@@ -12,7 +12,8 @@ from analyzer.campaigns.extract.follow_ups import follow_up
 from analyzer.campaigns.extract.patterns import is_complaint, pattern
 from analyzer.campaigns.findings import Finding, Findings
 from analyzer.campaigns.read.document import Item
-from analyzer.campaigns.read.note import Note, is_nothing, keyed
+from analyzer.campaigns.read.entries import label_of
+from analyzer.campaigns.read.note import Note, is_nothing, keyed, says_none
 from analyzer.campaigns.read.outline import Passage
 from analyzer.campaigns.read.statement import Statement, prose_of, read_statement
 from analyzer.text.prose import join_sentences, plain, sentences
@@ -32,7 +33,8 @@ def listed_findings(
     passages: Iterable[Passage], vocabulary: Vocabulary, *, only_list: bool = False
 ) -> Findings:
     """`only_list` says that the file has no other list than its lessons, so failures are there."""
-    told = filter(None, (_entry(passage, vocabulary) for passage in passages))
+    every = (each for passage in passages for each in _with_its_tasks(passage, vocabulary))
+    told = filter(None, (_entry(passage, vocabulary) for passage in every))
     return findings_of_notes(list(keyed(told)), vocabulary, only_list=only_list)
 
 
@@ -54,10 +56,9 @@ def is_empty(item: Item, vocabulary: Vocabulary) -> bool:
     text = prose_of([item])
     if not text or (not item.children and _TO_FILL_IN.fullmatch(item.text[:400])):
         return True
-    opening = re.match(r"\W*(\w+)(?! of\b)\b", text)
-    denies = opening and opening[1].lower() != "nothing" and vocabulary.only("nothing", opening[1])
-    denial = denies and item.kind == "paragraph" and len(sentences(text)[0].split()) < 9
-    return is_nothing(text, vocabulary) or bool(denial)
+    return is_nothing(text, vocabulary) or (
+        item.kind == "paragraph" and says_none(text, vocabulary)
+    )
 
 
 def is_done(item: Item, vocabulary: Vocabulary) -> bool:
@@ -70,20 +71,38 @@ def is_done(item: Item, vocabulary: Vocabulary) -> bool:
     return ticked or bool(marked) or vocabulary.opens("finished", status)
 
 
+def _is_task(item: Item, vocabulary: Vocabulary) -> bool:
+    label = label_of(item) if item.kind != "row" else None
+    return bool(label and vocabulary.field(label.name) == "title") and (
+        vocabulary.whole_role(label.name if label else "") == "follow_ups"
+    )
+
+
+def _with_its_tasks(passage: Passage, vocabulary: Vocabulary) -> Iterator[Passage]:
+    """An entry's "Action: …" is work that is still to do."""
+    yield passage
+    for child in passage.item.children if passage.role in ("failures", "findings") else ():
+        if _is_task(child, vocabulary):
+            yield passage._replace(role="follow_ups", item=child)
+
+
 def _entry(passage: Passage, vocabulary: Vocabulary) -> tuple[Passage, Statement] | None:
     item = passage.item
     if is_empty(item, vocabulary) or _DIALOGUE.match(item.text) or _denies_its_heading(passage):
         return None
     if passage.role == "follow_ups" and is_done(item, vocabulary):
         return None
-    title, body, fields, field_items = read_statement(_one_subject(item, vocabulary), vocabulary)
+    title, body, fields, field_items = read_entry(item, vocabulary)
     fields = {name: text for name, text in fields.items() if name not in _BOOKKEEPING}
     title = _TAG.sub("", title)
     label, colon, rest = title.partition(":")
     if colon and vocabulary.only("entry_label", re.sub(r" #?\d+$", "", label)):
         title = rest.strip()
     # Beside a title, "Action" says what to do about it, and "Pattern" what keeps happening.
-    if other := fields.pop("title", ""):
+    other, labelled = fields.pop("title", ""), field_items.get("title")
+    if labelled and _is_task(labelled, vocabulary) and passage.role != "follow_ups":
+        fields.setdefault("lesson" if "lesson" in fields else "fix", other)
+    else:
         body = join_sentences(body, other)
     statement = Statement(title, body, fields, field_items)
     return None if is_nothing(statement.whole, vocabulary) else (passage, statement)
@@ -99,10 +118,11 @@ def _denies_its_heading(passage: Passage) -> bool:
     return named or (passage.role == "follow_ups" and passage.item.kind == "paragraph")
 
 
-def _one_subject(item: Item, vocabulary: Vocabulary) -> Item:
+def read_entry(item: Item, vocabulary: Vocabulary) -> Statement:
     """In `| Action item | Type | Owner | Bug |`, only the first column names the entry."""
     naming = [at for at, cell in enumerate(item.cells) if vocabulary.field(cell[0]) == "title"]
-    return item._replace(cells=tuple(c for at, c in enumerate(item.cells) if at not in naming[1:]))
+    cells = tuple(cell for at, cell in enumerate(item.cells) if at not in naming[1:])
+    return read_statement(item._replace(cells=cells), vocabulary)
 
 
 def _kind(note: Note, vocabulary: Vocabulary, only_list: bool) -> str:
@@ -128,6 +148,7 @@ def _kind(note: Note, vocabulary: Vocabulary, only_list: bool) -> str:
         case "patterns" if is_complaint(note, vocabulary):
             # Beside a list of failures, a lesson mostly draws the moral of one of them.
             told = vocabulary.says("failure", opening) or vocabulary.says("friction", opening)
+            told = told or (only_list and vocabulary.says("failure", text))
             if vocabulary.opens("advice", opening) and not told:
                 return "successes"
             return "failures" if told or only_list else "observations"

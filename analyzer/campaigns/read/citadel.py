@@ -38,7 +38,8 @@ def claims(page: Page) -> bool:
         return bool(_POSTMORTEM_MARKS.search(text)) and not page.as_incident.part("cause")
     # Any plan may have phases, so outside its folder a campaign must be asked for.
     marks = _CAMPAIGN_MARKS.findall(text)
-    return bool(marks) if not page.place else page.place == "listed" and len(marks) > 1
+    enough = len(marks) > 1 if page.place == "listed" else bool(marks and not page.place)
+    return enough and not page.as_incident.part("cause")
 
 
 def _is_postmortem(page: Page) -> bool:

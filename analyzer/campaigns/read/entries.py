@@ -103,7 +103,8 @@ class Entries:
             return bool(section.children)
         fields = [self.field_of(item) for item in items]
         if fields[0] or (any(fields) and not bold_line(items[0]) and not is_list(items[0])):
-            return fields.count(fields[0]) > 1 and bool(fields[0])
+            labels = [label.name for label in map(label_of, items) if label]
+            return bool(fields[0]) and labels.count(labels[0]) > 1
         titled = [item for item, field in zip(items, fields, strict=True) if not field]
         if is_numbered(heading) and not (tasks and len(heading.split()) <= _GROUP_WORDS + 1):
             return False
@@ -143,7 +144,14 @@ class Entries:
                 belongs = label not in labels and field != "decision" and not own
             else:
                 runs_on = is_list(item) or not _BOLD_LEAD.match(item.text)
+                # "It would have been safer to:" goes on with the prose above it.
+                in_prose = first.kind == "paragraph" and not _leads_in(first)
+                supposes = _leads_in(item) and self._vocabulary.has("hypothetical", item.text)
+                listing = (
+                    is_list(item) and bool(below) and (_leads_in(below[-1]) or is_list(below[-1]))
+                )
                 belongs = item.kind == "code" or (titled and runs_on)
+                belongs = belongs or (in_prose and runs_on and (supposes or listing))
             if groups and belongs:
                 below.append(item)
                 labels.add(label)

@@ -23,7 +23,7 @@ _KEY = re.compile(
 _ROLES = {"root cause": "cause", "fix": "cure", "fix applied": "cure", "actual": "effect"}
 _OTHER_KEYS = (
     *("expected", "errors", "reproduction", "started", "timeline"),
-    *("verification", "files changed", "commit", "commits"),
+    *("verification", "files changed", "commit", "commits", "status"),
 )
 _WORKING_NOTES = ("current focus", "evidence", "eliminated")
 _LIST_MARK = re.compile(r"(?m)^\s*(?:[-*]|\d+[.)]) +")

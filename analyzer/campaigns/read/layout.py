@@ -6,6 +6,7 @@ from collections import defaultdict
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.read.document import Document, Item, Section
 from analyzer.campaigns.read.entries import Entries, bold_line, is_list, is_numbered, label_of
+from analyzer.campaigns.read.note import says_none
 from analyzer.campaigns.read.outline import Passage, quote, statements, words_in
 from analyzer.text.prose import plain
 from analyzer.text.vocabulary import Vocabulary
@@ -22,10 +23,19 @@ _HEADING_WORDS = 6
 
 
 class Layout:
-    """With `entries`, what no heading gives a role is a list of that role."""
+    """With `entries`, what no heading gives a role is a list of that role.
+
+    Where the document `has_story`, a cause or a cure inside a list is the whole document's.
+    """
 
     def __init__(
-        self, document: Document, vocabulary: Vocabulary, top: Section, entries: str | None = None
+        self,
+        document: Document,
+        vocabulary: Vocabulary,
+        top: Section,
+        entries: str | None = None,
+        *,
+        has_story: bool = True,
     ) -> None:
         self.path, self.vocabulary = document.path, vocabulary
         self._entries = Entries(document.text.split("\n"), vocabulary)
@@ -39,6 +49,7 @@ class Layout:
         """Sections that each tell an incident, in parts of their own."""
         self._parts: defaultdict[str, list[Item]] = defaultdict(list)
         self._labelled: defaultdict[str, list[Item]] = defaultdict(list)
+        self._has_story = has_story
         self._of_entries = entries is not None
         if entries:  # The words under the title say what the file is for.
             top = top._replace(items=[each for each in top.items if not _is_plain_prose(each)])
@@ -52,7 +63,7 @@ class Layout:
         self.roles.add(role)
         items, bold = self._split_at_bold(section.items, role)
         self._items(items, role, section)
-        several = sum(map(self._is_episode, section.children)) > 1
+        several = self._has_story and sum(map(self._is_episode, section.children)) > 1
         for child in (*bold, *section.children):
             if (several or self._of_entries) and self._is_episode(child):
                 self.episodes.append(child)
@@ -91,7 +102,8 @@ class Layout:
         holds_list = any(map(is_list, section.items[:2])) or bool(section.children)
         brief = len(heading.split()) <= _HEADING_WORDS and not is_numbered(heading)
         if not role and brief and holds_list and around in ("patterns", "follow_ups", *PARTS):
-            role = vocabulary.likely_role(heading)
+            likely = vocabulary.likely_role(heading)
+            role = likely if likely in LISTS or (likely in STORY and around in PARTS) else None
         if around == "timeline" or role in _UNREAD:
             return role if vocabulary.whole_role(heading) else None
         if around in PARTS:
@@ -99,7 +111,7 @@ class Layout:
         if around == "follow_ups":
             return role if role in ("decisions", "follow_ups") else None
         if role in STORY:
-            return role if around != "attempts" and not self._of_entries else None
+            return role if self._has_story and around != "attempts" else None
         return role if role in LISTS and (around == "patterns" or brief) else None
 
     def _named_entry(self, section: Section, around: str) -> tuple[Section, str] | None:
@@ -147,6 +159,12 @@ class Layout:
                     (named.children if named else sections).append(current)
                     named = current if gives else named
                     continue
+            # A bold line names the list below it, and not the prose that follows.
+            after_list = (
+                current and current is named and current.items and is_list(current.items[0])
+            )
+            if after_list and item.kind == "paragraph" and not self._entries.field_of(item):
+                named = current = None
             (current.items if current else loose).append(item)
         return loose, sections
 
@@ -164,11 +182,16 @@ class Layout:
                 self._parts[role] += left
             elif role in ("header", "unknown"):
                 self.opening += filter(_is_plain_prose, left)
+            if role == "unknown" and (tasks := [each for each in left if each.checked is not None]):
+                self._list(tasks, "follow_ups", section.heading)
+                left = [each for each in left if each.checked is None]
             if role == "unknown" and left:
                 self.unknown.append(quote(self.path, self._entries.heading(section)))
                 self.unread_words += words_in(left)
 
     def _list(self, items: list[Item], role: str, heading: str) -> None:
+        if items and items[0].kind == "paragraph" and says_none(items[0].text, self.vocabulary):
+            items = [each for each in items if not _is_plain_prose(each)]  # It only explains why.
         for entry in self._entries.among(items):
             listed = entry.children and is_list(entry) and self.vocabulary.whole_role(entry.text)
             if listed and listed in LISTS:
@@ -183,6 +206,7 @@ class Layout:
             return False
         for role, (column, cell) in zip(roles, row.cells, strict=True):
             if role and role in LISTS and cell:
+                self.roles.add(role)
                 source = cell if cell in row.source else row.source
                 item = Item("bullet", row.line, cell, source)
                 self.passages.append(Passage(self.path, role, item, column))

@@ -29,7 +29,7 @@ _HEADING = re.compile(r"#{2,6} +\S")
 _LINK_DEFINITION = re.compile(
     r" {0,3}\[([^\[\]]{1,200})\]: +<?(?:\w+://|[./#])\S*(?: +[\"'(].*)?\s*"
 )
-_REFERENCE = re.compile(r"\[([^\[\]]{1,200})\]\[([^\[\]]{0,200})\]")
+_REFERENCE = re.compile(r"\[([^\[\]]{1,200})\](?:\[([^\[\]]{0,200})\]|(?![(\[]))")
 # What may follow a struck-out item and only say what became of it.
 _EPITAPH = re.compile(
     r"[\s*.]*(?:$|[—–(\[:✅✓✔-](?!>)|(?:done|fixed|resolved|reverted|superseded|reason)\b)", re.I

@@ -15,6 +15,7 @@ FIELD_CHARS = 700
 LOG_ROLES = ("ledger", "notes", "completion")
 _ID_WORDS = 12
 _STATED_QUOTES = 3
+_DENIAL_WORDS = 9
 _EVIDENCE = re.compile(r"[*_ ]*Evidence(?: \(\w+\))?[*_]*:[*_]* *", re.IGNORECASE)
 _OUR_LINK = re.compile(r"\[[^\]]*, line \d+\]\(")
 _UNREAD_ROLES = (
@@ -90,6 +91,15 @@ def keyed(told: Iterable[tuple[Passage, Statement]]) -> Iterator[Note]:
             opening = " ".join(re.findall(r"\w+", statement.whole.casefold())) + "."
         seen[opening] = seen.get(opening, 0) + 1
         yield Note(passage, statement, fingerprint(opening, str(seen[opening])))
+
+
+def says_none(text: str, vocabulary: Vocabulary) -> bool:
+    """Whether it is a short sentence that opens with "None", in any of our languages."""
+    opening = re.match(r"\W*(\w+)\b(?! of\b)", text)
+    if not opening or opening[1].lower() in ("nothing", "empty", "todo"):
+        return False
+    is_short = len(re.split(r"[.;—–]| - ", text[:200])[0].split()) < _DENIAL_WORDS
+    return is_short and vocabulary.only("nothing", opening[1])
 
 
 def is_nothing(text: str, vocabulary: Vocabulary) -> bool:

@@ -10,7 +10,7 @@ from analyzer.campaigns.extract.stated_rules import stated_rules
 from analyzer.campaigns.findings import Findings
 from analyzer.campaigns.read.document import Document, Section, subsections
 from analyzer.campaigns.read.header import cited_commits, date_notice
-from analyzer.campaigns.read.layout import LISTS, PARTS, Layout
+from analyzer.campaigns.read.layout import Layout
 from analyzer.campaigns.read.note import read_notes
 from analyzer.campaigns.read.outline import words_in
 from analyzer.campaigns.sources import Period, Source
@@ -21,7 +21,7 @@ from analyzer.text.vocabulary import Vocabulary
 _HEADER_LINES = 30
 _LABELLED = re.compile(r"(?m)(?:^|\| )[\W_]{0,6}(\w[\w ]{0,24}?)[*_ ]*[:：|][*_ ]*([^|\n]{6,60})")
 _ENTRY_DATE = re.compile(r"(?m)^(?:#{2,4} |\W{0,4}(?:Logged|Shipped|Date)\W{1,4})(.{6,60})")
-_PLACEHOLDER = re.compile(r"(?i)\{[^{}]*\}|<[a-z _-]+>|\[[^\]]*(?:title|name|date)\]|yyyy-mm")
+_PLACEHOLDER = re.compile(r"(?i)\{[^{}]*\}|<[^<>]*>|\[[^\[\]\d]*\]|yyyy-mm(?:-dd)?|\btemplate\b")
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Page:
             return untitled
         first, *others = root.children
         has_title = self.document.text.split("\n")[first.line - 1].startswith("# ")
-        is_section = self.vocabulary.of("").whole_role(first.heading) in (*PARTS, *LISTS)
+        is_section = self.vocabulary.of("").whole_role(first.heading)
         if has_title and is_section and others and not first.children:
             return untitled
         if not has_title and (named or is_section or (others and self.place == "lessons")):
@@ -61,7 +61,8 @@ class Page:
         return self.layout("incident")
 
     def layout(self, format: str, entries: str | None = None) -> Layout:
-        return Layout(self.document, self.vocabulary.of(format), self.top, entries)
+        vocabulary, story = self.vocabulary.of(format), format in ("incident", "solution")
+        return Layout(self.document, vocabulary, self.top, entries, has_story=story)
 
     def is_called(self, cue: str) -> bool:
         name = re.sub(r"[-_.]", " ", PurePosixPath(self.path).stem)
@@ -69,10 +70,11 @@ class Page:
 
     @property
     def is_template(self) -> bool:
-        words = set(re.findall(r"[a-z]+", self.title.lower()))
-        said = {word for word in words if not self.vocabulary.has("title_word", word)}
-        called_so = "template" in said and said <= {"template", "sprint", "retro", "retrospective"}
-        return called_so or bool(_PLACEHOLDER.search(re.sub(r"`[^`]*`|/\S+", "", self.title)))
+        """Whether its title is a gap to fill in, with no subject beside it."""
+        rest, gaps = _PLACEHOLDER.subn(" ", self.title)
+        cues = ("title_word", "retrospective", "incident", "period")
+        words = re.findall(r"[^\W\d_]+", rest)
+        return bool(gaps) and all(any(self.vocabulary.has(cue, w) for cue in cues) for w in words)
 
     @cached_property
     def _stated_dates(self) -> list[str]:

@@ -54,7 +54,9 @@ def read_statement(item: Item, vocabulary: Vocabulary) -> Statement:
         if child.kind == "code":
             continue
         nested = (each.text for each in descendants(child) if each.kind != "code")
-        loose, labelled = _split_fields(join_sentences(child.text, *nested), vocabulary)
+        # A bare label must run on into the list below it.
+        lead = child.text[:-3] + "**:" if child.text.endswith(":**") else child.text
+        loose, labelled = _split_fields(join_sentences(lead, *nested), vocabulary)
         pieces.append(plain(loose))
         for field, value in labelled.items():
             fields[field] = join_sentences(fields.get(field), value)
@@ -74,8 +76,9 @@ def prose_of(items: Iterable[Item]) -> str:
         below = prose_of(item.children)
         if item.kind == "row":
             text = ": ".join(filter(None, (plain(cell) for _, cell in item.cells)))
-        elif item.kind == "entry" and below:
+        elif item.kind == "entry":
             text = text.rstrip(":.") + ":"
+            text = text if below else _with_its_code(text, next(iter(item.children), None))
         elif text.endswith(":") and not below and (not following or following.kind == "code"):
             shown = next((each for each in (*item.children[:1], following) if each), None)
             text = _with_its_code(text, shown)
