@@ -130,6 +130,8 @@ AWKWARD = {
     "one word": lambda n: "- " + "a" * 19_000 + "\n",
     "spaces": lambda n: "- a" + " " * 19_000 + "b\n",
     "open comments": lambda n: "<!-- a\n",
+    "open fences": lambda n: "```\n\n## a\n",
+    "struck text": lambda n: "~~a~~ **b *c [d](\n",
     "table rows": lambda n: f"| {n} | a `|` b | crashed |\n",
     "phases": lambda n: f"## Phase {n}: x (failed)\n",
     "secret prefixes": lambda n: "- " + "password=token=sk-eyJ/home/://" * 600 + "\n",

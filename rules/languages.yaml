@@ -64,9 +64,9 @@ french:
     happened: [cause racine, erreur, contexte]
     failure: [problème, symptôme, conséquence]
     fix: [correctif]
-    lesson: [leçon, leçon apprise, enseignement, règle]
+    lesson: [leçon, leçon apprise, enseignement, apprentissage, règle]
     reason: [raison, pourquoi]
-    aside: [responsable, propriétaire, échéance, délai, priorité, critère de succès, critères de succès]
+    aside: [responsable, propriétaire, échéance, délai, priorité, effort estimé, critère de succès, critères de succès]
     status: [statut, état]
   cues:
     incident: [panne]

@@ -270,11 +270,9 @@ def test_secrets_and_home_paths_are_redacted_everywhere(project, secret):
 
 
 def test_a_team_maps_its_own_headings(project):
-    project.campaign("c", "## Entscheidungen\n- SQLite verwenden, weil es keinen Server braucht.")
-    assert (
-        "c.md:5: section not recognised: Entscheidungen" in project.learn("--unknown-sections").err
-    )
-    project.write(".planning/learn.yaml", "sections:\n  decisions: [Entscheidungen]\n")
+    project.campaign("c", "## Festlegungen\n- SQLite verwenden, weil es keinen Server braucht.")
+    assert "c.md:5: section not recognised: Festlegungen" in project.learn("--unknown-sections").err
+    project.write(".planning/learn.yaml", "sections:\n  decisions: [Festlegungen]\n")
     [decision] = project.result()["decisions"]
     assert decision["rationale"] == "es keinen Server braucht."
 

@@ -1,6 +1,14 @@
 """Each format, as its template lays it out and as people vary it."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from analyzer.campaigns.read.markdown import parse_markdown
+from analyzer.campaigns.read.page import Page
+from analyzer.campaigns.read.readers import READERS
+from analyzer.run.quotes import locate
+from analyzer.text.wordings import load_vocabulary
 
 KINDS = ("patterns", "antipatterns", "decisions", "follow_ups")
 STORY = ("name", "what_was_done", "failure_mode", "avoidance")
@@ -462,3 +470,31 @@ def test_a_team_names_the_parts_of_its_own_incidents(project):
     project.write(".planning/learn.yaml", "sections:\n  cause: [Oorzaak]\n  cure: [Oplossing]\n")
     text = f"# Storing\n## Oorzaak\n{CAUSE}\n## Oplossing\n{CURE}"
     assert story(read(project, INCIDENT, text)["antipatterns"][0]) == ["Storing", CAUSE, "", CURE]
+
+
+HEADINGS = ["Root cause", "Impact", "Fix", "Summary", "Prevention", "Lessons", "What went wrong", "What went well", "Action items", "Decisions", "Deviations", "Findings", "Timeline", "Gotcha: x", "Problem 2: y", "[ERR-20260101-001] a", "Resolution", "Next Phase Readiness", "", "~~a~~"]  # fmt: skip
+WORDS = ["It failed.", "Fix:", "**Rule:**", "**Action:**", "root_cause:", "**Held**", "None", "|", "`a`", "~~b~~", "<!--", "-->", "```", "[x]", "[ ]", ":", ".", "根因：", "Owner: a", "2026-01-01", "**", "use the cache"]  # fmt: skip
+LINE = st.one_of(
+    st.tuples(st.sampled_from(["# ", "## ", "### ", "#### "]), st.sampled_from(HEADINGS)).map(
+        "".join
+    ),
+    st.sampled_from(HEADINGS).map("\n**{}**".format),
+    st.tuples(
+        st.sampled_from(
+            ["", "", "\n", "- ", "  - ", "1. ", "> ", "| ", "| Action | Bug |\n|-|-|\n| "]
+        ),
+        st.lists(st.sampled_from(WORDS), max_size=4).map(" ".join),
+    ).map("".join),
+)
+FRONT = st.sampled_from(["", "---\nkey-decisions: [a b, {c: d e}, [f g]]\nsymptoms: |\n  a b\n---\n", "---\nproblem_type: convention\npatterns:\n  - `a` b\n  -\n---\n"])  # fmt: skip
+
+
+@given(st.sampled_from(READERS[1:]), FRONT, st.lists(LINE, max_size=14))
+def test_each_reader_takes_any_markdown_and_quotes_it_truly(reader, front, lines):
+    text, vocabulary = front + "\n".join(lines), load_vocabulary({})
+    page = Page(parse_markdown(text, "a.md"), vocabulary, "listed")
+    reader.claims(page)
+    for finding in reader.read(page).findings:
+        assert getattr(finding, "name", True), finding
+        for each in finding.evidence:
+            assert locate(each.quote, text, each.line) == each.line

@@ -25,7 +25,8 @@ def link(evidence: Evidence) -> str:
     if not evidence.line:
         return inline(" at ".join(filter(None, (path.rpartition("/")[2], evidence.timestamp))))
     kind = re.match(r"\.planning/(campaign|postmortem)s/", path)
-    return f"[{kind[1] if kind else inline(path)}, line {evidence.line}]({href(evidence, _FOLDER)})"
+    name = kind[1] if kind else inline(path.rpartition("/")[2])
+    return f"[{name}, line {evidence.line}]({href(evidence, _FOLDER)})"
 
 
 def cited(evidence: Evidence, finding: Finding | None = None) -> str:

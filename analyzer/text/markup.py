@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -56,11 +56,13 @@ def standing(text: str) -> str:
     return kept if kept == text else re.sub(r"(?<!\*)\*{4}(?!\*)", "", kept).strip()
 
 
+@lru_cache(maxsize=256)
 def unmarked(text: str) -> str:
     """The words that a reader sees. Code spans keep their backticks."""
     pieces: list[str] = []
     opened: list[int] = []
-    for token in _standing_tokens(_TIGHT_BOLD.sub(r"\1", text), "emphasis", "link", "image"):
+    links = ("link", "image") if "](" in text else ()
+    for token in _standing_tokens(_TIGHT_BOLD.sub(r"\1", text), "emphasis", *links):
         if token.tag in ("em", "strong") and token.nesting > 0:
             opened.append(len(pieces))
             pieces.append("")

@@ -30,7 +30,8 @@ _CITED_CAUSES = 5
 _MATCHED_ACTIONS = 50
 _ACTIONS_AS_CURE = 2
 _BRIEF_WORDS = 20
-_NUMBER = r"\b[A-Z]{2,5}[- ]?\d[\d-]*\b|#\d+|\b\d+\b"
+# A ticket, a severity or a count, but not an HTTP status.
+_NUMBER = r"\b(?:[A-Z]{2,5}-|SEV ?|P)\d[\d-]*\b|#\d+|\b(?![45]\d\d\b)\d+\b"
 _SEPARATOR = re.compile(r"\s*(?:[:：,|]\s|：|\s[—–-]+\s|—)\s*")
 _SUFFIX = re.compile(r"(?i) (?:incident )?(?:post-? ?mortem|incident report)$| \([^()]*#\d+\)$")
 

@@ -38,9 +38,10 @@ class _Account(NamedTuple):
     cost: str = ""
 
 
-def antipattern(note: Note, vocabulary: Vocabulary) -> AntiPattern | None:
+def antipattern(note: Note, vocabulary: Vocabulary, *, in_order: bool = True) -> AntiPattern | None:
+    """Citadel tells what happened `in_order`: what was done first, and what came of it last."""
     if note.role == "failures" or (note.role == "patterns" and is_complaint(note, vocabulary)):
-        account = _listed(note, vocabulary)
+        account = _listed(note, vocabulary, in_order)
     elif note.role == "numbers" and (aside := _counted_aside(note, vocabulary)):
         story, cure = _split_cure([aside], vocabulary)
         account = _Account(short_name(story[0]), "", join_sentences(*story), join_sentences(*cure))
@@ -133,7 +134,7 @@ def _recounts_failure(note: Note, vocabulary: Vocabulary) -> bool:
     return vocabulary.says("failure", text if len(text) < _SHORT_NOTE else mask(text))
 
 
-def _listed(note: Note, vocabulary: Vocabulary) -> _Account | None:
+def _listed(note: Note, vocabulary: Vocabulary, in_order: bool) -> _Account | None:
     title, body, fields, _ = note.statement
     story = sentences(join_sentences(body, fields.get("happened")))
     cure = [_labelled_cure(fields, vocabulary)]
@@ -147,8 +148,8 @@ def _listed(note: Note, vocabulary: Vocabulary) -> _Account | None:
         return None
     if cause := join_sentences(fields.get("failure"), fields.get("reason")):
         done, failure = story, [cause]
-    elif "happened" in fields:  # What was done comes first, and what came of it last.
-        done, failure = _split_story(story, vocabulary, default=len(story) - 1)
+    elif "happened" in fields:
+        done, failure = _split_story(story, vocabulary, default=len(story) - in_order)
         done, failure = (done, failure) if done else (story[:1], story[1:])
     else:
         done, failure = _split_story(story, vocabulary)

@@ -17,7 +17,7 @@ from analyzer.campaigns.read.note import Note, is_nothing, keyed, says_none
 from analyzer.campaigns.read.outline import Passage
 from analyzer.campaigns.read.statement import Statement, prose_of, read_statement
 from analyzer.text.prose import join_sentences, plain, sentences
-from analyzer.text.similarity import overlap
+from analyzer.text.similarity import likeness, overlap
 from analyzer.text.terms import terms
 from analyzer.text.vocabulary import Vocabulary
 
@@ -45,7 +45,9 @@ def findings_of_notes(notes: list[Note], vocabulary: Vocabulary, *, only_list: b
     ]
     return Findings(
         _told_once((note, pattern(note, vocabulary)) for note in notes),
-        _told_once((n, antipattern(n, vocabulary)) for n in notes if n.role == "failures"),
+        _told_once(
+            (n, antipattern(n, vocabulary, in_order=False)) for n in notes if n.role == "failures"
+        ),
         _told_once((note, decision(note, vocabulary, in_log=False)) for note in notes),
         _told_once((n, follow_up(n, vocabulary)) for n in notes if n.role != "deferred"),
     )
@@ -122,7 +124,12 @@ def read_entry(item: Item, vocabulary: Vocabulary) -> Statement:
     """In `| Action item | Type | Owner | Bug |`, only the first column names the entry."""
     naming = [at for at, cell in enumerate(item.cells) if vocabulary.field(cell[0]) == "title"]
     cells = tuple(cell for at, cell in enumerate(item.cells) if at not in naming[1:])
-    return read_statement(item._replace(cells=cells), vocabulary)
+    told = read_statement(item._replace(cells=cells), vocabulary)
+    # In "The `retry()` pattern: wrap each call", the label is part of a sentence.
+    text = plain(item.text) if item.kind in ("bullet", "paragraph") else ""
+    if told.title and text.startswith(told.body[:20] or "\0") and not text.startswith(told.title):
+        return told._replace(title="", body=f"{told.body}: {told.title}")
+    return told
 
 
 def _kind(note: Note, vocabulary: Vocabulary, only_list: bool) -> str:
@@ -184,4 +191,5 @@ def _told_once(found: Iterable[tuple[Note, F | None]]) -> tuple[F, ...]:
 
 
 def _same(a: frozenset[str], b: frozenset[str]) -> bool:
-    return a == b or (len(a & b) > 3 and overlap(a, b) >= 0.7)
+    # A long entry holds most of the words of many a short one.
+    return a == b or (len(a & b) > 3 and overlap(a, b) >= 0.7 and likeness(a, b) >= 0.3)

@@ -108,7 +108,7 @@ class Entries:
         titled = [item for item, field in zip(items, fields, strict=True) if not field]
         if is_numbered(heading) and not (tasks and len(heading.split()) <= _GROUP_WORDS + 1):
             return False
-        if bold_line(items[0]) and not _leads_in(items[0]):
+        if bold_line(items[0]) and not label_of(items[0]):
             return True
         listed = is_list(items[0]) or (_leads_in(items[0]) and all(map(is_list, items[1:])))
         all_titled = len(titled) > 1 and all(_BOLD_LEAD.match(item.text) for item in titled)
@@ -176,5 +176,5 @@ def _prose_in_a_fence(item: Item) -> Item:
     lines = item.text.strip().split("\n") if item.kind == "code" else []
     if len(lines) < 2 or not all(map(_LIST_LINE.match, lines)):
         return item
-    steps = "; ".join(_LIST_LINE.sub("", line, count=1) for line in lines)
+    steps = "; ".join(_LIST_LINE.sub("", line, count=1).strip() for line in lines)
     return Item("paragraph", item.line, steps, item.source)

@@ -53,6 +53,8 @@ def read_write_up(
         )
     if not reader or (reader is not citadel and page.is_template):
         return None
+    if reader is citadel and place == "loose":  # It was moved out of Citadel's folders.
+        return None
     source = reader.read(page)
     # Tools lay out their files before there is anything to put in them.
     is_blank = not any(source.findings) and not source.partly_read

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from analyzer.base.evidence import fingerprint
 from analyzer.campaigns.extract.account import subject_of, told_in
-from analyzer.campaigns.extract.listed import listed_findings
+from analyzer.campaigns.extract.listed import is_empty, listed_findings
 from analyzer.campaigns.findings import Decision, Findings, Pattern
 from analyzer.campaigns.read.front_matter import front_items
 from analyzer.campaigns.read.layout import Layout
@@ -15,7 +14,7 @@ from analyzer.campaigns.read.outline import Passage, quote
 from analyzer.campaigns.read.page import Page
 from analyzer.campaigns.read.statement import prose_of
 from analyzer.campaigns.sources import Source
-from analyzer.text.prose import short_name, whole_sentences
+from analyzer.text.prose import beyond, short_name, whole_sentences
 
 
 def claims(page: Page) -> bool:
@@ -59,10 +58,11 @@ def _is_bug(page: Page, layout: Layout) -> bool:
 
 def _guidance(page: Page, layout: Layout) -> Findings:
     advice = layout.part("guidance") or layout.part("cure") or layout.part("summary")
-    cited = next((item for item in advice or layout.opening if item.kind != "code"), None)
+    advice = advice or layout.opening
+    cited = next((item for item in advice if not is_empty(item, page.vocabulary)), None)
     if not cited:
         return Findings()
-    text = whole_sentences(prose_of(advice or layout.opening), FIELD_CHARS)
+    text = whole_sentences(prose_of(advice), FIELD_CHARS)
     name = short_name(subject_of(page.title, page.vocabulary) or text)
     evidence, key = (quote(page.path, cited),), fingerprint("guidance")
     if "decision" in _kind(page):
@@ -71,8 +71,14 @@ def _guidance(page: Page, layout: Layout) -> Findings:
         chosen = Decision(id=f"D-{key}", evidence=evidence, decision=what, rationale=why or None)
         return Findings(decisions=(chosen,))
     applies = prose_of(front_items(page.document, "applies-when") or layout.part("applies"))
-    pattern = Pattern(id=f"P-{key}", evidence=evidence, name=name, description=text or None)
-    return Findings((replace(pattern, applicability=whole_sentences(applies, 300) or None),))
+    pattern = Pattern(
+        id=f"P-{key}",
+        evidence=evidence,
+        name=name,
+        description=beyond(name, text),
+        applicability=whole_sentences(applies, FIELD_CHARS // 2) or None,
+    )
+    return Findings((pattern,))
 
 
 def _steps(page: Page, layout: Layout) -> Iterator[Passage]:
