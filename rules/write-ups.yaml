@@ -38,7 +38,8 @@ sections:
      "*could improve*", "*can be improved*", "*needs improvement*", "*for improvement*", "*of improvement*",
      "*to improve", "*was inefficient*", "*growth areas*", "challenges*", "*challenges", "*struggles*",
      "*difficulties*", obstacles, impediments, setbacks, weaknesses, "*was hard*", "*was difficult*", "*slowed us*",
-     "*held us back*", "*auto fixed*", "*mistakes", "*detection gaps*", "*process gaps*", "why it wasnt caught*",
+     "*held us back*", "*auto fixed*", "*mistakes", "mistakes*", "*to avoid", "*recurring issues*",
+     "*recurring problems*", "*detection gaps*", "*process gaps*", "why it wasnt caught*",
      "why wasnt it caught*", "why it was not caught*", "why we missed*", "why we didnt catch*", failed, bad, lowlights,
      stop, stop doing, lacked, mad, sad, negatives, gotcha, pitfall, mistake, challenge, anti pattern, surprise]
   successes:
@@ -57,7 +58,7 @@ sections:
     ["*action item*", actions, action, "*action plan*", "*action points*", "*corrective actions*", "*corrective measures*",
      "*corrective and preventive*", "*corrective and preventative*", "remediation items*", "*technical debt*", "*tech debt*",
      "*carried forward*", "*carry forward*", "*preparation tasks*", "*prep tasks*", "*preparation sprint*",
-     "preparation for*", "*critical task*", "*critical tasks*", "*critical path*", "*critical preparation*",
+     "preparation for*", "*preparation", "*critical task*", "*critical tasks*", "*critical path*", "*critical preparation*",
      "*process improvements*", improvements, tasks, "deferred*", "*known stubs*", "*going forward*", "whats next",
      start, start doing, try, longed for, experiments]
   # Only what stands in the way counts here.
@@ -89,9 +90,9 @@ fields:
   fix: [the fix, correction, correct, correct approach, right, instead, do instead, suggested fix, suggested action,
         remediation, recommendation, how to apply, action taken]
   lesson: [rule, rules, the rule, new rule, prevention rule, preventive rule, rule going forward, going forward,
-           learning, key learning, key takeaway, guardrail]
+           how to prevent, learning, key learning, key takeaway, guardrail]
   aside:
-    [type, category, area, ticket, tracking, link, assignee, assigned to, responsible, who, due, due date, deadline, eta,
+    [id, ref, type, category, area, ticket, tracking, link, assignee, assigned to, responsible, who, due, due date, deadline, eta,
      timeline, target, effort, estimated effort, estimated, estimate, success criteria, source, sources, tags, logged,
      found during, files modified, file, verification, committed in, commit, commits, total deviations, impact on plan,
      disposition, story, blocks]
@@ -115,6 +116,7 @@ formats:
   gsd:
     sections:
       successes: [patterns]
+      follow_ups: [blockers, concerns, blockers concerns]
 
 cues:
   # Words of a title or a file name.

@@ -107,6 +107,19 @@ def test_a_fix_or_a_checkpoint_is_no_failure(project, body):
     assert result_of(project, body)["antipatterns"] == []
 
 
+@pytest.mark.parametrize(
+    ("entry", "avoidance"),
+    [
+        ("The upload test flaked - resolved by retrying failed calls", "Resolved by retrying failed calls"),
+        ("**The port was taken.** Switched to a free one.", "Switched to a free one."),
+        ("The install broke. The fix was to pin it.", "The fix was to pin it."),
+    ],
+)  # fmt: skip
+def test_a_fix_without_a_label_is_the_cure(project, entry, avoidance):
+    [failure] = result_of(project, f"## Issues\n- {entry}")["antipatterns"]
+    assert failure["avoidance"] == avoidance
+
+
 def test_one_revert_told_twice_is_one_entry(project):
     body = (
         "## Decision Log\n- The move from GCC to TCC was reverted after `make dist` broke on TCC.\n"

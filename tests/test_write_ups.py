@@ -211,6 +211,10 @@ def test_a_gsd_summary(project):
 
         All went as planned.
         ## Next Phase Readiness
+        **Blockers:** None
+        **Concerns:**
+        - Limits are untested.
+        ### Status
         - Login is ready, with no blockers.
         - Concern: the mail key must be rotated.
     """)  # fmt: skip
@@ -218,7 +222,7 @@ def test_a_gsd_summary(project):
         "patterns": ["`withUser` wraps every handler", "One guard for each route"],
         "antipatterns": ["Email lookup was case-sensitive", "Missing dependency"],
         "decisions": ["Sign session cookies with jose", "Expire sessions after a day"],
-        "follow_ups": ["Concern: the mail key must be rotated"],
+        "follow_ups": ["Limits are untested", "Concern: the mail key must be rotated"],
     }
     assert story(result["antipatterns"][0])[1:] == ["", "Mixed-case addresses could not log in", "Lower-case the address first"]  # fmt: skip
     assert [[e["line"] for e in d["evidence"]] for d in result["decisions"]] == [[19, 7], [8]]
@@ -409,6 +413,7 @@ def test_sprint_retrospectives(project, shape):
         "### Lesson {n}: {title}\n- **What happened**: {done}\n- **Prevention**: {cure}\n",
         "## Database\n### {title}\n#### What went wrong\n{done}\n#### Rule\n{cure}\n",
         "## [2026-02-0{n}] {title}\n### Problem\n{done}\n### Solution\n{cure}\n",
+        "## {title}\n**What went wrong:**\n- {done}\n\n**How to prevent:**\n- {cure}\n",
         "## {title}\n**Pattern:** {done}\n\n**Rule:** {cure}\n",
         "- **{title}.** {done} Fix: {cure}\n",
         "\n**{title}**\n- Problem: {done}\n- Fix: {cure}\n",

@@ -31,9 +31,9 @@ def link(evidence: Evidence) -> str:
 
 def cited(evidence: Evidence, finding: Finding | None = None) -> str:
     """The link, and the quote unless the finding's own fields already show its words."""
-    quoted = shorten(plain(evidence.quote), _SHOWN_QUOTE_CHARS)
     if finding and evidence == finding.evidence[0] and finding.origin == "extracted":
         return link(evidence)
+    quoted = shorten(plain(evidence.quote), _SHOWN_QUOTE_CHARS)
     return f"{link(evidence)}: “{inline(quoted)}”"
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from analyzer.text.markup import unmarked
 
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,600}?)(?<!`)\1(?!`)")
-_SIGN = re.compile(r"[*\\<`]|~~|\]\(|(?<![^\W_])_")
+_SIGN = re.compile(r"[*\\`]|<[a-z!/]|~~|\]\(|(?<![^\W_])_")
 # What markdown-it would certainly read as a code span, and as bold.
 _SIMPLE_CODE = re.compile(r"(?<![`\\])`[^`\s](?:[^`]{0,600}[^`\s])?`(?!`)")
 _SIMPLE_BOLD = re.compile(r"(?<!\S)\*\*([^\W_](?:[^*]{0,300}[^*\s])?)\*\*(?=[:,.]?(?: |$))")
@@ -43,9 +43,10 @@ def plain(text: str) -> str:
         return text
     # Most text has only these two, and is spared the parser's import and its time.
     masked = _SIMPLE_CODE.sub(_blank, text)
-    if _SIGN.search(_SIMPLE_BOLD.sub(r"\1", masked)) or text.count("*") != masked.count("*"):
+    if _SIGN.search(_SIMPLE_BOLD.sub(r"\1", masked)):
         return collapse(unmarked(text))
-    return text.replace("**", "")
+    cuts = [mark.start() for mark in re.finditer(r"\*\*", masked)]
+    return "".join(text[a + 2 : b] for a, b in zip([-2, *cuts], [*cuts, len(text)], strict=True))
 
 
 def code_spans(text: str) -> list[str]:

@@ -33,7 +33,9 @@ _BRIEF_WORDS = 20
 # A ticket, a severity or a count, but not an HTTP status.
 _NUMBER = r"\b(?:[A-Z]{2,5}-|SEV ?|P)\d[\d-]*\b|#\d+|\b(?![45]\d\d\b)\d+\b"
 _SEPARATOR = re.compile(r"\s*(?:[:：,|]\s|：|\s[—–-]+\s|—)\s*")
-_SUFFIX = re.compile(r"(?i) (?:incident )?(?:post-? ?mortem|incident report)$| \([^()]*#\d+\)$")
+_SUFFIX = re.compile(
+    r"(?i) (?:incident )?(?:post-? ?mortem|incident report)$| \((?:[^()]*#|[a-z]{1,5}-?)\d+\)$"
+)
 
 
 def told_in(

@@ -263,10 +263,13 @@ def _split_cure(
 
     cures = partial(_only_cures, vocabulary=vocabulary)
     before, after = _split_story(story, vocabulary)
-    if after_title and not before and after and vocabulary.opens("advice", after[0]):
+    opening = after[0] if after_title and after and not before else ""
+    if vocabulary.opens("advice", opening) or (
+        opening and _only_cures(opening, vocabulary) and vocabulary.opens("repair", opening)
+    ):
         return [], after
     told, cure = after[:1], []
-    if told and (halves := split_once(told[0], r"; | [—–] |, so ", 3)) and cures(halves[1]):
+    if told and (halves := split_once(told[0], r"; | [—–-] |, so ", 3)) and cures(halves[1]):
         told, cure = [halves[0] + "."], [halves[1]]
     for sentence in after[1:]:
         (cure if cures(sentence) or vocabulary.opens("choice", sentence) else told).append(sentence)
@@ -275,6 +278,8 @@ def _split_cure(
 
 def _only_cures(text: str, vocabulary: Vocabulary) -> bool:
     if vocabulary.field(" ".join(text.split()[:2])) == "fix":  # "The fix was to …"
+        return True
+    if re.match(r"(?i)\w+ by ", text) and vocabulary.opens("repair", text):  # "Fixed by …"
         return True
     mends = vocabulary.says("repair", text) or vocabulary.opens("advice", text)
     return mends and not vocabulary.says("failure", text)

@@ -113,7 +113,7 @@ def _entry(passage: Passage, vocabulary: Vocabulary) -> tuple[Passage, Statement
 def _denies_its_heading(passage: Passage) -> bool:
     """As does "No new technical debt" under Technical Debt."""
     words = plain(passage.item.text[:80]).casefold().split()
-    if words[:1] not in (["no"], ["zero"]) or passage.role in ("successes", "patterns"):
+    if words[:1] not in (["no"], ["zero"]):
         return False
     subjects = re.findall(r"\w{3,}s\b|debt", passage.heading.casefold())
     named = any(word.strip(".,:") in subjects for word in words[1:5])
@@ -150,7 +150,9 @@ def _kind(note: Note, vocabulary: Vocabulary, only_list: bool) -> str:
         case "readiness":
             blocks = vocabulary.says("blocker", f"{note.passage.heading} ; {text}")
             return "follow_ups" if blocks and not re.search(r"(?i)\bnone\b", text) else "ignore"
-        case "patterns" if "failure" in fields or (only_list and _tells_a_mistake(note)):
+        case "patterns" if "failure" in fields or (
+            only_list and _tells_a_mistake(note, vocabulary)
+        ):
             return "failures"
         case "patterns" if is_complaint(note, vocabulary):
             # Beside a list of failures, a lesson mostly draws the moral of one of them.
@@ -162,8 +164,11 @@ def _kind(note: Note, vocabulary: Vocabulary, only_list: bool) -> str:
     return note.role
 
 
-def _tells_a_mistake(note: Note) -> bool:
-    fields = note.statement.fields
+def _tells_a_mistake(note: Note, vocabulary: Vocabulary) -> bool:
+    fields, item = note.statement.fields, note.passage.item
+    labels = filter(None, map(label_of, (item, *item.children)))
+    if any(vocabulary.whole_role(label.name) in ("failures", "cause") for label in labels):
+        return True
     return "fix" in fields or (
         "lesson" in fields and bool(note.statement.body or "happened" in fields)
     )

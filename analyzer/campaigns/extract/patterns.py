@@ -46,7 +46,8 @@ def _is_endorsed(note: Note, vocabulary: Vocabulary) -> bool:
         return True
     if vocabulary.says("praise", opening):
         return True
-    return any(vocabulary.says("praise", each) for each in rest) and not any(
+    praised = any(vocabulary.says("praise", each) for each in rest)
+    return praised and not any(
         vocabulary.says(cue, each) for each in rest for cue in ("failure", "friction")
     )
 

@@ -14,7 +14,8 @@ _LABEL = re.compile(rf"{_SIGNS}[*_]{{0,2}}([^:：*\n`]{{2,40}}?)[*_]{{0,2}} ?[:�
 _BOLD_LINE = re.compile(rf"{_SIGNS}(\*\*|__)((?:(?!\1).){{2,200}})\1(?: \([^()]*\))?[\W]{{0,4}}")
 _BOLD_LEAD = re.compile(rf"{_SIGNS}(?:\*\*|__)")
 _FILING = re.compile(r"(?i)\W*(?:session|day|week|sprint|story|epic|phase|milestone) \d")
-_NUMBERED = re.compile(r"\W*\d{1,2}[.)] ")
+_NUMBERED = re.compile(r"\W*\d{1,2}(?:[.)]|\.\d\.?) ")
+_LABELLED_LINE = re.compile(r"\*\*[^*:\n]{2,40}(?::\*\*|\*\* ?:)")
 _LIST_LINE = re.compile(r"\s*(?:[-*]|\d+[.)]) +(?:\[.\] )?")
 _GROUP_WORDS = 3
 _INTRODUCTION_WORDS = 25
@@ -37,6 +38,18 @@ def bold_line(item: Item) -> str | None:
     """The words of a paragraph's first line, if it is all bold and so may be a subheading."""
     found = item.kind == "paragraph" and _BOLD_LINE.fullmatch(item.text.partition("\n")[0].strip())
     return found[2].strip(":： ") if found else None
+
+
+def by_label(item: Item) -> list[Item]:
+    """A paragraph, cut before each line that opens with a bold label."""
+    texts, sources = item.text.split("\n"), item.source.split("\n")
+    if item.kind != "paragraph" or len(texts) != len(sources):
+        return [item]
+    cuts = [at for at, line in enumerate(texts) if not at or _LABELLED_LINE.match(line)]
+    return [
+        Item("paragraph", item.line + a, "\n".join(texts[a:b]), "\n".join(sources[a:b]))
+        for a, b in zip(cuts, [*cuts[1:], len(texts)], strict=True)
+    ]
 
 
 def is_numbered(heading: str) -> bool:
@@ -79,7 +92,9 @@ class Entries:
 
     def heading(self, section: Section) -> Item:
         source = self._lines[section.line - 1].strip("#> \t")
-        return Item("entry", section.line, section.heading, source)
+        return Item(
+            "entry", section.line, re.sub(r"^\d\.\d\.? (?=[A-Z])", "", section.heading), source
+        )
 
     def whole(self, section: Section) -> Item:
         """A section as one entry. Its subheadings become labels."""
@@ -150,7 +165,10 @@ class Entries:
                 listing = (
                     is_list(item) and bool(below) and (_leads_in(below[-1]) or is_list(below[-1]))
                 )
-                belongs = item.kind == "code" or (titled and runs_on)
+                # After a blank line, a list is a titled paragraph's only if that announces it.
+                apart = item.line > first.line + first.source.count("\n") + 1
+                own_list = is_list(item) and apart and not below and not _leads_in(first)
+                belongs = item.kind == "code" or (titled and runs_on and not own_list)
                 belongs = belongs or (in_prose and runs_on and (supposes or listing))
             if groups and belongs:
                 below.append(item)

@@ -5,7 +5,14 @@ from collections import defaultdict
 
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.read.document import Document, Item, Section
-from analyzer.campaigns.read.entries import Entries, bold_line, is_list, is_numbered, label_of
+from analyzer.campaigns.read.entries import (
+    Entries,
+    bold_line,
+    by_label,
+    is_list,
+    is_numbered,
+    label_of,
+)
 from analyzer.campaigns.read.note import says_none
 from analyzer.campaigns.read.outline import Passage, quote, statements, words_in
 from analyzer.text.prose import plain
@@ -17,6 +24,8 @@ LISTS = (
     *("successes", "failures", "attempts", "patterns", "lucky", "findings", "deviations"),
     *("decisions", "rejected", "deferred", "follow_ups", "review", "readiness", "rules"),
 )
+# Their subheadings are more often sections than entries.
+_CONTAINERS = ("patterns", "follow_ups", "deviations", *PARTS)
 _UNREAD = ("timeline", "skipped")
 _ENTRY_HEADING = re.compile(r"\W*([^\W\d][\w -]{2,24}?)( #?\d{1,2})? ?(?:[:：]| [—–-]) *(.+)")
 _HEADING_WORDS = 6
@@ -61,7 +70,7 @@ class Layout:
 
     def _section(self, section: Section, role: str) -> None:
         self.roles.add(role)
-        items, bold = self._split_at_bold(section.items, role)
+        items, bold = self._split_at_bold([e for i in section.items for e in by_label(i)], role)
         self._items(items, role, section)
         several = self._has_story and sum(map(self._is_episode, section.children)) > 1
         for child in (*bold, *section.children):
@@ -77,7 +86,7 @@ class Layout:
         role = None if named else self._role(section, around)
         if named:
             self._entry(*named, above)
-        elif role or around not in (*LISTS, *PARTS):
+        elif role or around not in (*LISTS, *PARTS) or not plain(section.heading):
             unknown = around in ("header", "unknown")
             self._section(section, role or ("unknown" if unknown else around))
         elif around in LISTS and self._entries.only_files(section, tasks=around == "follow_ups"):
@@ -101,7 +110,7 @@ class Layout:
         role = vocabulary.whole_role(heading)
         holds_list = any(map(is_list, section.items[:2])) or bool(section.children)
         brief = len(heading.split()) <= _HEADING_WORDS and not is_numbered(heading)
-        if not role and brief and holds_list and around in ("patterns", "follow_ups", *PARTS):
+        if not role and brief and holds_list and around in _CONTAINERS:
             likely = vocabulary.likely_role(heading)
             role = likely if likely in LISTS or (likely in STORY and around in PARTS) else None
         if around == "timeline" or role in _UNREAD:
@@ -185,7 +194,7 @@ class Layout:
             if role == "unknown" and (tasks := [each for each in left if each.checked is not None]):
                 self._list(tasks, "follow_ups", section.heading)
                 left = [each for each in left if each.checked is None]
-            if role == "unknown" and left:
+            if role == "unknown" and left and section.heading:
                 self.unknown.append(quote(self.path, self._entries.heading(section)))
                 self.unread_words += words_in(left)
 
