@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from analyzer.base.conflicts import MARKER
-from analyzer.base.encoding import decode_anyway, sniff
+from analyzer.base.encoding import decode_anyway
 from analyzer.base.errors import LearnError, NewerFormatError
 from analyzer.base.files import append_bytes
 
@@ -50,6 +50,6 @@ def append_rows(path: Path, rows: Iterable[dict[str, Any]]) -> None:
     lines = [json.dumps({"version": 1, **row}, ensure_ascii=False) for row in rows]
     if lines:
         with suppress(FileNotFoundError), path.open("rb") as file:
-            if sniff(file.read(4))[0] != "utf-8":
+            if b"\0" in file.read(4):
                 raise LearnError(f"{path} is saved as UTF-16. Save it as UTF-8 and run again.")
         append_bytes(path, "\n".join([*lines, ""]).encode("utf-8", "backslashreplace"))
