@@ -25,14 +25,15 @@ def link(evidence: Evidence) -> str:
     if not evidence.line:
         return inline(" at ".join(filter(None, (path.rpartition("/")[2], evidence.timestamp))))
     kind = re.match(r"\.planning/(campaign|postmortem)s/", path)
-    return f"[{kind[1] if kind else inline(path)}, line {evidence.line}]({href(evidence, _FOLDER)})"
+    name = kind[1] if kind else inline(path.rpartition("/")[2])
+    return f"[{name}, line {evidence.line}]({href(evidence, _FOLDER)})"
 
 
 def cited(evidence: Evidence, finding: Finding | None = None) -> str:
     """The link, and the quote unless the finding's own fields already show its words."""
-    quoted = shorten(plain(evidence.quote), _SHOWN_QUOTE_CHARS)
     if finding and evidence == finding.evidence[0] and finding.origin == "extracted":
         return link(evidence)
+    quoted = shorten(plain(evidence.quote), _SHOWN_QUOTE_CHARS)
     return f"{link(evidence)}: “{inline(quoted)}”"
 
 
@@ -66,6 +67,7 @@ def template_values(result: Result, extracted: str) -> dict[str, Any]:
         "slug": campaign.slug,
         "title": campaign.main.title,
         "extracted": extracted,
+        "source": None if campaign.is_citadel else campaign.main.path,
         "campaign": campaign.file.path if campaign.file else None,
         "postmortems": [postmortem.path for postmortem in campaign.postmortems],
         "inferred": is_inferred(result),

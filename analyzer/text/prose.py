@@ -3,29 +3,31 @@
 import re
 from functools import lru_cache
 
+from analyzer.text.markup import unmarked
+
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,600}?)(?<!`)\1(?!`)")
-_MARKUP = re.compile(
-    CODE_SPAN.pattern
-    + r"|!?\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)"
-    + r"|(?<![\w*])([*_])(?![\s*_])([^*_`]{1,200})(?<!\s)\4(?![\w*])"
-    + r"|\\([\\`*_|<>#\[\]])|\*\*(?![/.*]\w|/)|~~|<br ?/?>"
-)
+_SIGN = re.compile(r"[*\\`]|<[a-z!/]|~~|\]\(|(?<![^\W_])_")
+# What markdown-it would certainly read as a code span, and as bold.
+_SIMPLE_CODE = re.compile(r"(?<![`\\])`[^`\s](?:[^`]{0,600}[^`\s])?`(?!`)")
+_SIMPLE_BOLD = re.compile(r"(?<!\S)\*\*([^\W_](?:[^*]{0,300}[^*\s])?)\*\*(?=[:,.]?(?: |$))")
 _BRACKETS = re.compile(r"\([^()]*\)|(?<!\w)[\"“][^\"“”()]{1,200}(?<![.!?])[\"”]")
 _ASIDE_SIGN = re.compile('[("“]')
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bz\.B)(?<!\.\.)(?<! )[.!?][\"”')]? (?=\S)"
+    r"|[。！？](?=.)"
 )
 _CLAUSE_CUTS = (
     r" [—–] | --? |; |: ",
     r",? (?:because|so|which|while|whereas|since|rather than|even though) |, (?:but|and|then) ",
     r",? (?:but|after|before|when|until|without|instead of|and then) ",
-    r", ",
+    r", |[，；]",
     r" (?:and|with|for|by|via|that|during|from|in) ",
 )
 _ORDINARY_OPENING = re.compile(
     r"(?:an?|the|its?|we|they|this|that|now?|one|two|all|both|each|every|use|only"
     r"|[a-z]{3,}(?:ed|ing|tion|ment|ors|al|ly))[ ,]"
 )
+_OPENING_CLAUSE = re.compile(r"(Although|Though|While|When|If|Because|After|Before) [^,]+, ")
 _NAME_CHARS = 100
 _NAME_WORDS = 4
 
@@ -36,11 +38,15 @@ def collapse(text: str) -> str:
 
 def plain(text: str) -> str:
     """One line without emphasis or links. Code spans stay, as they carry meaning."""
-    return _MARKUP.sub(_unmark, collapse(text)).strip()
-
-
-def _unmark(match: re.Match[str]) -> str:
-    return match[0] if match[1] else match[3] or match[5] or match[6] or " " * (match[0][0] == "<")
+    text = collapse(text)
+    if not _SIGN.search(text):
+        return text
+    # Most text has only these two, and is spared the parser's import and its time.
+    masked = _SIMPLE_CODE.sub(_blank, text)
+    if _SIGN.search(_SIMPLE_BOLD.sub(r"\1", masked)):
+        return collapse(unmarked(text))
+    cuts = [mark.start() for mark in re.finditer(r"\*\*", masked)]
+    return "".join(text[a + 2 : b] for a, b in zip([-2, *cuts], [*cuts, len(text)], strict=True))
 
 
 def code_spans(text: str) -> list[str]:
@@ -116,20 +122,30 @@ def short_name(text: str) -> str:
         asides = [m.span() for m in re.finditer(r" \([^()]*\)", mask_code(name))]
         for start, end in reversed(asides):
             name = name[:start] + name[end:]
+    # "When X, Y" says nothing without some of Y.
+    opening = _OPENING_CLAUSE.match(mask(name)) if len(name) > _NAME_CHARS else None
+    if opening and opening[1] in ("Although", "Though", "While"):
+        name, opening = name[opening.end() :], None
+    clause = name[: opening.end()] if opening else ""
     for separator in _CLAUSE_CUTS if len(name) > _NAME_CHARS else ():
         cuts = [m.start() for m in re.finditer(separator, mask(name)) if m.start() <= _NAME_CHARS]
-        if cuts and len(name[: cuts[-1]].split()) >= _NAME_WORDS:
+        if cuts and len(name[len(clause) : cuts[-1]].split()) >= _NAME_WORDS:
             name = name[: cuts[-1]]
             break
-    return capitalised(shorten(name, _NAME_CHARS).rstrip(".,:; ")) or text[:_NAME_CHARS]
+    return capitalised(shorten(name, _NAME_CHARS).rstrip(".,:;。： ")) or text[:_NAME_CHARS]
+
+
+def beyond(name: str, text: str | None) -> str | None:
+    """The text, unless it only repeats the name."""
+    return text if text and text.rstrip(".:。").casefold() != name.casefold() else None
 
 
 def join_sentences(*pieces: str | None) -> str:
     joined = ""
     for piece in filter(None, pieces):
-        if joined and joined[-1] not in ":;":
+        if joined and joined[-1] not in ":;：；":
             joined, piece = (
-                joined + "." * (joined[-1] not in ".!?…" and joined[-2:] != '."'),
+                joined + "." * (joined[-1] not in ".!?…。！？" and joined[-2:] != '."'),
                 capitalised(piece),
             )
         joined = f"{joined} {piece}" if joined else piece
