@@ -114,6 +114,24 @@ def learnings(count):
         yield ours | shared | {"created": time}, theirs | shared
 
 
+def guards(path, count):
+    """Two in five on commands, one on errors and two on edits."""
+    writer = Writer(4)
+    with path.open("a") as file:
+        for number in range(count):
+            a, b, c = writer.random.choices(writer.words, k=3)
+            tool = ("git", "docker", "npm", "pytest")[number % 4]
+            guard = [
+                {"on": "command", "pattern": rf"\b{tool}\s+(?:{a}|{b})\b.*--{c}", "stop": True},
+                {"on": "command", "pattern": rf"\b{a}\s+{b}\b", "unless": f"--{c}"},
+                {"on": "error", "pattern": rf"{a}Error: .*\b{b}"},
+                {"on": "edit", "pattern": rf"\b{a}\.{b}\(", "files": r"\.py$"},
+                {"on": "edit", "pattern": rf"\b(?:{a}|{b})\s*=\s*{c}", "files": r"\.tsx?$"},
+            ][number % 5]
+            rest = {"message": writer.sentence(20), "bad": [writer.phrase(8)], "state": "active"}
+            file.write(json.dumps({"version": 1, **guard, **rest}) + "\n")
+
+
 # Each gives the nth piece of a file that is hard on a parser, ours or a library's.
 AWKWARD = {
     "quoted headings": lambda n: "> # a\n# b\n",

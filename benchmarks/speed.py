@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 import generate
-from scratch import LEARN, ROOT, clone, commit_all, run, scratch
+from scratch import LEARN, ROOT, clone, commit_all, learn, run, scratch
 
 BARE = (sys.executable, "-c", "pass")
 REAL_CAMPAIGN = "feature-hw-firmware-phase2-enrichment"
@@ -191,8 +191,83 @@ def idle_hook(folder, peers):
     row("a hook event that needs nothing / bare", *medians(hook, Job(project, *BARE), rounds=31), 3)
 
 
+def hooks(folder, peers):
+    """With 100 guards, on the project's own lessons and then with 50,000 more."""
+    roots = [folder / "hooks", folder / "hooks-large"]
+    for root in roots:
+        clone(peers.wairz, root) if peers.wairz else generate.project(root, 200)
+        run(LEARN, "init", "--yes", cwd=root)
+        generate.guards(root / ".planning/knowledge/guards.jsonl", 100)
+    with (roots[1] / ".planning/knowledge/learnings.jsonl").open("a") as store:
+        store.writelines(json.dumps(ours) + "\n" for ours, _ in generate.learnings(50_000))
+    # The words of a stored failure, so that both the error and the task have an answer.
+    failure = next(
+        e for e in learn(roots[0], "list", "--kind", "failure")["learnings"] if e["problem"]
+    )
+    source = "backend/app/main.py" if peers.wairz else "app/main.py"
+
+    def events(root):
+        file, bash = (
+            root / source,
+            {"tool_name": "Bash", "tool_input": {"command": "git status --short | head"}},
+        )
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text((file.read_text() if file.exists() else "") + "\ntotal = count + 1\n")
+        edit = {
+            "file_path": str(file),
+            "old_string": "total = count",
+            "new_string": "total = count + 1",
+        }
+        yield "an innocent command", 3, "PreToolUse", bash
+        yield (
+            "an innocent output",
+            3,
+            "PostToolUse",
+            bash | {"tool_response": {"stdout": " M a.py\n" * 20}},
+        )
+        yield "an edit", 5, "PostToolUse", {"tool_name": "Edit", "tool_input": edit}
+        yield "an error that is told", 7, "PostToolUseFailure", bash | {"error": failure["problem"]}
+        yield "a prompt that is told", 7, "UserPromptSubmit", {"prompt": failure["title"]}
+        yield "the start", 9, "SessionStart", {"source": "startup"}
+
+    for pair in zip(*map(events, roots), strict=True):
+        work, bar, name, _ = pair[0]
+        given = (json.dumps({"hook_event_name": name, **fields}) for *_, fields in pair)
+        jobs = [
+            Job(root, LEARN, "hook", given=event) for root, event in zip(roots, given, strict=True)
+        ]
+        usual, large, bare = medians(*jobs, Job(roots[0], *BARE), rounds=21)
+        row(f"hook, {work} / bare", usual, bare, bar)
+        row("  with 50,000 lessons more / without", large, usual, 1.5)
+
+
+def prune(folder, peers):
+    jobs = []
+    for count in (20_000, 2_000):
+        path = folder / f"prune-{count}/.planning/knowledge/learnings.jsonl"
+        path.parent.mkdir(parents=True)
+        path.write_text("".join(json.dumps(ours) + "\n" for ours, _ in generate.learnings(count)))
+        jobs.append(Job(path.parents[2], LEARN, "prune"))
+    row("prune, 20,000 lessons / 2,000", *medians(*jobs, rounds=3), 11)
+
+
+def adoption(folder, peers):
+    if not peers.wairz:
+        print("init needs --wairz")
+        return
+    root = clone(peers.wairz, folder / "init")
+
+    def untouched():
+        run("git", "clean", "-fdq", cwd=root), run("git", "checkout-index", "-af", cwd=root)
+        shutil.rmtree(Path.home() / ".local/share", ignore_errors=True)
+
+    job = Job(root, LEARN, "init", "--yes", before=untouched)
+    row("init on wairz, with no cache / bare", *medians(job, Job(root, *BARE), rounds=3))
+
+
 def main():
-    benchmarks = (one_campaign, many_campaigns, audit_log, store, check, idle_hook, awkward_input)
+    benchmarks = (one_campaign, many_campaigns, audit_log, store, prune, check)
+    benchmarks += (idle_hook, hooks, adoption, awkward_input)
     parser = argparse.ArgumentParser(description=__doc__)
     for peer in ("--wairz", "--citadel", "--ba-kit"):
         parser.add_argument(peer, type=lambda path: Path(path).resolve())

@@ -38,7 +38,7 @@ def lessons(findings: Iterable[Finding], anonymise: Callable[[str], str]) -> Ite
                 lesson = Learning(
                     lesson_id(finding.id), source=CAMPAIGN, evidence=tuple(quotes), **fields
                 )
-                doubtful = getattr(finding, "observation", False)
+                doubtful = isinstance(finding, Pattern) and finding.observation
                 yield lesson._replace(
                     artifacts=files_named(lesson.wording),
                     confidence=BANDS["hypothesis" if doubtful else "emerging"],

@@ -26,7 +26,7 @@ _EVERYDAY_SHARE = 0.03
 _IN_PASSING, _USUAL_WORDS = 1.0, 50
 # An error is quoted word for word, so two words in a row count for more.
 _QUOTED = 2.0
-_TASK_FLOOR, _ERROR_FLOOR = 1.3, 6.0
+_TASK_FLOOR, _ERROR_FLOOR = 1.3, 8.0
 # What it takes beyond the floor: a question changes nothing, and a success warns of nothing.
 _FOR_A_QUESTION, _FOR_ADVICE, _FOR_A_DECISION = 3.0, 3.0, 4.0
 # Beside a lesson that fits this much better, one that passes the floor is a distraction.
