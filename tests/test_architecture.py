@@ -22,7 +22,7 @@ EDGE = {
     "rules.sources": "changes",
     "campaigns": "discover history resolve telemetry",
     "text": "wordings",
-    "base": "bundled cache config files git home jsonl lock private programs project tail templates worktree",
+    "base": "bundled cache config files git home jsonl lock private programs project stdin tail templates worktree",
 }
 PURE_LIBRARIES = set(
     """

@@ -48,9 +48,3 @@ def ask(question: str, choices: Sequence[str] = (), default: str = "") -> str:
         fitting = [choice for choice in choices if choice.startswith(answer.lower())]
         if not choices or len(fitting) == 1:
             return fitting[0] if choices else answer
-
-
-def read_stdin() -> str:
-    from analyzer.base.encoding import decode
-
-    return decode(sys.stdin.buffer.read(), "stdin").text

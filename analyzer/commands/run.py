@@ -9,8 +9,9 @@ from analyzer.base.encoding import decode
 from analyzer.base.errors import LearnError
 from analyzer.base.files import read_bytes
 from analyzer.base.project import Project
+from analyzer.base.stdin import read_stdin
 from analyzer.campaigns.resolve import NONE_COMPLETED
-from analyzer.commands.output import notify, progress, read_stdin, show, show_json
+from analyzer.commands.output import notify, progress, show, show_json
 from analyzer.run import pipeline
 from analyzer.run.proposals import parse_proposal
 from analyzer.run.result import Result
@@ -54,7 +55,7 @@ def run(arguments: Namespace) -> int:
 
 def _proposal(path: str) -> dict[str, Any]:
     if path == "-":
-        return parse_proposal(read_stdin(), "The proposal on stdin")
+        return parse_proposal(read_stdin("The proposal"), "The proposal on stdin")
     data = read_bytes(Path(path), path)
     if data is None:
         raise LearnError(f"{path} does not exist. Give --propose a JSON file, or - for stdin.")
