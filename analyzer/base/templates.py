@@ -13,7 +13,7 @@ from analyzer.base.home import home
 from analyzer.base.project import Project
 
 OVERRIDES = ".planning/learn-templates"
-# Not the skill: a repository must not be able to choose what we tell the agent to run.
+# Not the skill or the worksheet: a repository must not be able to choose what we tell an agent.
 _OVERRIDABLE = (
     "patterns.md.j2",
     "antipatterns.md.j2",
@@ -71,6 +71,6 @@ class Templates:
             ) from None
 
     def _source(self, name: str) -> str | None:
-        if name in self._own or name not in (*_OVERRIDABLE, "skill.md.j2"):
+        if name in self._own or name not in (*_OVERRIDABLE, "skill.md.j2", "worksheet.md.j2"):
             return self._own.get(name)
         return files("analyzer.templates").joinpath(name).read_text(encoding="utf-8")

@@ -15,6 +15,10 @@ class Finding:
     id: str
     evidence: tuple[Evidence, ...]
     origin: Origin = "extracted"
+    by_model: tuple[str, ...] = ()
+    """The fields that are in a reviewing model's words."""
+    stale: bool = False
+    """The lines that the model cited have changed since."""
 
     def __post_init__(self) -> None:
         if not self.evidence:
@@ -36,6 +40,8 @@ class AntiPattern(Finding):
     what_was_done: str | None = None
     failure_mode: str | None = None
     avoidance: str | None = None
+    suggestion: bool = False
+    """The avoidance is a model's own advice, which the source does not give."""
     cost: str | None = None
     seen_before: tuple[str, ...] = ()
     listed_in: str | None = None

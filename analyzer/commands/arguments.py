@@ -99,6 +99,30 @@ def _run(parser: Parser) -> None:
     shared_flags(parser, writes=True)
 
 
+def _review(parser: Parser) -> None:
+    # An agent's permission rule can then refuse --with by its name.
+    parser.allow_abbrev = False
+    add = parser.add_argument
+    which = parser.add_mutually_exclusive_group().add_argument
+    which("target", nargs="?", metavar="TARGET", help="as for run (default: the latest write-up)")
+    which("--all", action="store_true", help="with --with: every finished write-up")
+    which("--unguarded", action="store_true", help="stored failures that no guard or rule covers")
+    how = parser.add_mutually_exclusive_group().add_argument
+    how("--answer", metavar="FILE", help="check the model's JSON and apply it; - for stdin")
+    how(
+        "--with",
+        dest="client",
+        metavar="AGENT",
+        help="claude, codex, or a command that reads a worksheet and prints the answer",
+    )
+    add("--page", metavar="N", type=positive, help="the page of a long worksheet (default: 1)")
+    add("--again", action="store_true", help="also what a model has looked at before")
+    add("--jobs", metavar="N", type=positive, default=3, help="calls at once (default: 3)")
+    add("--timeout", metavar="SECONDS", type=positive, default=600, help="a call (default: 600)")
+    citadel_flag(parser)
+    shared_flags(parser, writes=True)
+
+
 def _rules(parser: Parser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
 
@@ -216,6 +240,7 @@ def _hook(parser: Parser) -> None:
 
 VERBS: Verbs = {
     "run": ("Learn from a finished campaign.", _run),
+    "review": ("Have a model improve the lessons and write guards, and check its work.", _review),
     "rules": ("Manage and repair the quality rules.", _rules),
     "check": ("Enforce the quality rules.", _check),
     **store_arguments.VERBS,

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
+from analyzer.base.errors import LearnError
+
 T = TypeVar("T")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -48,3 +50,18 @@ def ask(question: str, choices: Sequence[str] = (), default: str = "") -> str:
         fitting = [choice for choice in choices if choice.startswith(answer.lower())]
         if not choices or len(fitting) == 1:
             return fitting[0] if choices else answer
+
+
+def given_text(path: str, what: str) -> tuple[str, str]:
+    """The text of a file, or for - of stdin, and what an error should call it."""
+    from pathlib import Path
+
+    from analyzer.base.encoding import decode
+    from analyzer.base.files import read_bytes
+    from analyzer.base.stdin import read_stdin
+
+    if path == "-":
+        return read_stdin(what), f"{what} on stdin"
+    if (data := read_bytes(Path(path), path)) is None:
+        raise LearnError(f"{path} does not exist. Give a JSON file, or - for stdin.")
+    return decode(data, path).text, path

@@ -1,17 +1,12 @@
 """`learn run`."""
 
 from argparse import Namespace
-from pathlib import Path
 from typing import Any
 
 from analyzer.base.config import CONFIG
-from analyzer.base.encoding import decode
-from analyzer.base.errors import LearnError
-from analyzer.base.files import read_bytes
 from analyzer.base.project import Project
-from analyzer.base.stdin import read_stdin
 from analyzer.campaigns.resolve import NONE_COMPLETED
-from analyzer.commands.output import notify, progress, show, show_json
+from analyzer.commands.output import given_text, notify, progress, show, show_json
 from analyzer.run import pipeline
 from analyzer.run.proposals import parse_proposal
 from analyzer.run.result import Result
@@ -54,12 +49,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _proposal(path: str) -> dict[str, Any]:
-    if path == "-":
-        return parse_proposal(read_stdin("The proposal"), "The proposal on stdin")
-    data = read_bytes(Path(path), path)
-    if data is None:
-        raise LearnError(f"{path} does not exist. Give --propose a JSON file, or - for stdin.")
-    return parse_proposal(decode(data, path).text, path)
+    return parse_proposal(*given_text(path, "The proposal"))
 
 
 def _unknown_sections(results: list[Result]) -> list[str]:

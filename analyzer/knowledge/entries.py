@@ -7,7 +7,7 @@ from analyzer.knowledge.blocks import Block
 from analyzer.text.prose import collapse, join_sentences, plain
 
 _CITATION = re.compile(r" ?\((?:\[[^\]]*\]\([^()\s]*\)|commit `\w+`)[^()]*\)")
-_FIELD = re.compile(r"(?:[-*] +)?\*\*([^*:]{2,40})(?::\*\*|\*\*:)(.*)")
+_FIELD = re.compile(r"(?:[-*] +)?\*\*([^*:]{2,160})(?::\*\*|\*\*:)(.*)")
 _CELL_END = re.compile(r"(?<!\\)\|")
 # These say where a finding came from, not what it teaches.
 _PROVENANCE = ("evidence", "repeat", "wording", "guard")

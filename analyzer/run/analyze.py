@@ -8,17 +8,21 @@ from analyzer.base import bundled
 from analyzer.base.git import Git
 from analyzer.base.worktree import WorkTree
 from analyzer.campaigns.discover import WriteUps
+from analyzer.campaigns.findings import Findings
 from analyzer.campaigns.findings_of import campaign_findings
 from analyzer.campaigns.history import History
 from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry import Telemetry
 from analyzer.repeats.grouping import earlier_sightings, marked
+from analyzer.review.edits import Draft
+from analyzer.review.log import ReviewLog, sources_of
 from analyzer.rules.hazards import hazards
 from analyzer.rules.model import Rule
 from analyzer.rules.sources.candidates import campaign_rules
 from analyzer.rules.sources.changes import read_changes
 from analyzer.run.proposals import Proposals
 from analyzer.run.result import Result
+from analyzer.text.escaping import plural
 
 
 class Analysis:
@@ -35,13 +39,20 @@ class Analysis:
         self._tree = WorkTree(write_ups.project)
         self._earlier = earlier_sightings(write_ups.campaigns, {each.slug for each in campaigns})
         self.proposals = Proposals(write_ups.project, self._tree)
+        self.reviews = ReviewLog(write_ups.project)
 
     def of(self, campaign: Campaign, history: History, telemetry: Telemetry) -> Result:
         vocabulary = self._write_ups.vocabulary
         findings = campaign_findings(campaign, history.reverts, telemetry.setbacks, vocabulary)
         proposed = self.proposals.applied_to(campaign.slug, findings, self._proposal)
         failures = (marked(f, self._earlier.get(f.id, ())) for f in proposed.findings.antipatterns)
-        findings = replace(proposed.findings, antipatterns=tuple(failures))
+        draft = Draft(list(replace(proposed.findings, antipatterns=tuple(failures))))
+        reviewed = self.reviews.has(campaign.slug)
+        sources = sources_of(self._write_ups.project, campaign) if reviewed else {}
+        for edit in self.reviews.edits(campaign.slug):
+            draft.apply(edit, sources)
+        findings = draft.by_kind
+        notices = [*_source_notices(campaign, reviewed), *_stale(campaign.slug, findings)]
         rules: list[Rule] = []
         if self._rules:
             changes = read_changes(self._git, history)
@@ -62,12 +73,21 @@ class Analysis:
             telemetry.audit_entries,
             len(history.commits),
             tuple(rules),
-            notices=(*_source_notices(campaign), *telemetry.notices, *history.notices, *verdicts),
+            notices=(*notices, *telemetry.notices, *history.notices, *verdicts),
             proposals=tuple(proposed.verdicts),
+            dropped=frozenset(draft.dropped),
         )
 
 
-def _source_notices(campaign: Campaign) -> Iterator[str]:
+def _stale(slug: str, findings: Findings) -> Iterator[str]:
+    if count := sum(each.stale for each in findings):
+        yield (
+            f"The lines cited for {plural(count, 'reviewed finding')} have changed. "
+            f"`learn review {slug}` has a model take another look."
+        )
+
+
+def _source_notices(campaign: Campaign, reviewed: bool) -> Iterator[str]:
     if not campaign.finished:
         status = campaign.main.status or "not recorded"
         yield f"The campaign is not finished (status: {status}), so these lessons may be partial."
@@ -75,7 +95,7 @@ def _source_notices(campaign: Campaign) -> Iterator[str]:
         yield "Postmortem not found — proceeding without it"
     for source in campaign.sources:
         yield from source.notices
-        if source.partly_read:
+        if source.partly_read and not reviewed:
             yield (
                 f"Much of {source.path} went unread, so lessons may be missing. "
                 f"`learn review {campaign.slug}` has a model read it."

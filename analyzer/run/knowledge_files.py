@@ -107,6 +107,8 @@ class KnowledgeFiles:
         # A merged rule is in force whether or not this run came across it again.
         if block.tag.startswith("R") and (not self._with_rules or MERGED in block.text):
             return False
+        if block.tag in map(tag_of, result.dropped):
+            return True
         links = _FIRST_LINK.search(block.text)
         read = {source.path.rpartition("/")[2] for source in result.campaign.sources}
         return links is not None and unquote(links[1], errors="surrogateescape") in read

@@ -80,7 +80,8 @@ def follow(result: Result, feed: Feed, lineage: Lineage) -> tuple[Result, list[E
     inherited = (source for source in lineage.inherited[result.slug] if source[0] != former)
     stored += (telling for source in inherited for telling in lineage.tellings(source))
     read = {source.path for source in result.campaign.sources}
-    followed = feed.follow(_told(result.campaign, result.findings), stored, read)
+    dropped = set(map(lesson_id, result.dropped))
+    followed = feed.follow(_told(result.campaign, result.findings), stored, read, dropped)
     if followed.ids:
         kinds: dict[str, Any] = {
             kind: tuple(

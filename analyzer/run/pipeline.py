@@ -14,6 +14,8 @@ from analyzer.campaigns.history import gather_history
 from analyzer.campaigns.resolve import resolve
 from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry import AUDIT_LINES, gather_telemetry
+from analyzer.review.edits import Edit
+from analyzer.rules.guards.log import GuardLog
 from analyzer.rules.merge import merge_rules
 from analyzer.run.analyze import Analysis
 from analyzer.run.knowledge_files import KnowledgeFiles
@@ -26,6 +28,7 @@ from analyzer.store.left_out import left_out, taking_back
 from analyzer.store.linking import record_with_links
 from analyzer.store.store import Store
 
+UNASKED = "unasked"
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
 
@@ -39,6 +42,8 @@ class Options:
     unasked: bool = False
     """A hook started it, so it names no campaign on a person's behalf."""
     proposal: dict[str, Any] | None = None
+    edits: Sequence[Edit] = ()
+    """A review's checked edits, for the one target."""
     audit_lines: int | None = AUDIT_LINES
     commits: str | None = None
     citadel: str | None = None
@@ -103,6 +108,8 @@ def _learn(
 
     analysis = Analysis(write_ups, campaigns, git, options.proposal, rules=options.rules)
     analysis.proposals.carry_over(lineage.former)
+    analysis.reviews.carry_over(lineage.former)
+    analysis.reviews.note_edits(campaigns[0].slug, options.edits)
     for campaign in progress(campaigns, "Reading"):
         logged = telemetry[campaign.slug]
         logged.setbacks = setbacks.of(campaign.slug, logged.setbacks)
@@ -121,9 +128,20 @@ def _learn(
                 record_with_links(store, events)
                 setbacks.save()
                 analysis.proposals.save(store)
+                analysis.reviews.save()
+                _note_who_asked(project, done, options)
         except LearnError as error:
             done.error = done.error or str(error)
-        done.notices += analysis.proposals.notices + setbacks.notices + store.index.bad_lines
+        done.notices += analysis.proposals.notices + analysis.reviews.notices
+        done.notices += setbacks.notices + store.index.bad_lines
+
+
+def _note_who_asked(project: Project, done: Run, options: Options) -> None:
+    """Until a person runs it, what a review makes of a campaign waits as its rules do."""
+    before = project.private(UNASKED)
+    now = before | {result.slug: options.hold_rules for result in done.results}
+    if (waiting := {slug: True for slug in now if now[slug]}) != before:
+        project.save_private(UNASKED, waiting)
 
 
 def _merge(project: Project, done: Run, options: Options) -> None:
@@ -158,12 +176,13 @@ def _write(
     )
     feed, changes = Feed(store), list[Event]()
     results, done.results = done.results, []
+    guards = tuple(GuardLog(store.project).guards.values())
     for result in progress(results, "Writing"):
         try:
             result, events = follow(result, feed, lineage)
             if former := lineage.former.get(result.slug):
                 result = files.move(former, result, write_ups.vocabulary)
-            done.results.append(files.write(result))
+            done.results.append(files.write(replace(result, guards=guards)))
             changes += events
         except LearnError as error:
             if len(results) == 1 and not options.everything:

@@ -19,6 +19,9 @@ from analyzer.base.tail import lines_backwards
 from analyzer.base.worktree import WorkTree, is_ours
 from analyzer.campaigns.findings import Findings
 from analyzer.campaigns.sources import StatedRule
+from analyzer.review.grounding import Cited
+from analyzer.review.kinds import retells
+from analyzer.review.passages import quoted
 from analyzer.run import quotes
 from analyzer.run.quotes import FINDING_KINDS, as_finding, as_rule, label, proposal_id
 from analyzer.run.result import Verdict
@@ -89,7 +92,7 @@ class Proposals:
                 proposed.rules.append(as_rule(item, evidence))
                 continue
             finding = as_finding(id, kind, item, evidence)
-            if not any(quotes.retells(finding, other) for other in getattr(found, kind)):
+            if not any(retells(finding, other) for other in getattr(found, kind)):
                 grown: Row = {kind: (*getattr(proposed.findings, kind), finding)}
                 proposed.findings = replace(proposed.findings, **grown)
         return proposed
@@ -104,22 +107,25 @@ class Proposals:
 
     def _judge(self, slug: str, kind: str, item: Row, found: Findings) -> tuple[str, str]:
         id, secrets = proposal_id(slug, kind, item), bundled.secrets()
-        evidence = tuple(
-            self._verified(each) for each in item.get("evidence") or () if each.get("quote")
-        )
+        cited = dict(self._verified(e) for e in item.get("evidence") or () if e.get("quote"))
+        evidence = tuple(cited)
         if kind == "rules":
             clean = self._clean_rule(item)
         else:
             clean = {
                 name: secrets.redact(tidy(item[name]))
-                for name in FINDING_KINDS[kind][2]
+                for name in FINDING_KINDS[kind].fields
                 if item.get(name)
             }
             finding = as_finding(id, kind, clean, evidence or (Evidence(""),))
             if not evidence:
                 return self._hold_for_review(slug, kind, finding)
-            if twin := next((f for f in getattr(found, kind) if quotes.retells(finding, f)), None):
+            if twin := next((f for f in getattr(found, kind) if retells(finding, f)), None):
                 return "duplicate", f"{twin.evidence[0].place} already gave it."
+            if Cited("\n".join(cited.values())).check(
+                clean, suggestion=bool(item.get("suggestion"))
+            ):
+                clean["suggestion"] = True
         row = {"id": id, "campaign": slug, "kind": kind, "item": clean}
         clean["evidence"] = [each.as_json() for each in evidence]
         if self._kept[slug].get(id) != row:
@@ -155,28 +161,30 @@ class Proposals:
         except (OSError, ValueError, RuntimeError):
             raise LearnError(f"{path!r} is not a usable path.") from None
 
-    def _verified(self, claim: Row) -> Evidence:
+    def _verified(self, claim: Row) -> tuple[Evidence, str]:
+        """The evidence in the source's own spelling, and the whole lines that hold it."""
         quote = collapse(tidy(claim["quote"]))
         if max(map(len, quotes.quote_pieces(quote)), default=0) < quotes.SHORTEST_QUOTE:
             raise LearnError(
                 f"The quote “{quote}” is too short to show anything. Quote a whole clause."
             )
-        shown = bundled.secrets().redact(quote)
         if commit := claim.get("commit"):
-            git = Git.at(self._project.root)
-            if not (git and quotes.holds(quote, git.commit_text(commit))):
-                raise LearnError(f"Its quote is not in commit {commit}. Copy the words exactly.")
-            return Evidence(shown, commit=commit)
-        if not claim.get("path"):
+            git, where = Git.at(self._project.root), Evidence("", commit=commit)
+            lines = git.commit_text(commit).split("\n") if git else []
+        elif not claim.get("path"):
             raise LearnError("Its quote names no path or commit.")
-        path = self._citable(claim["path"])
-        if time := claim.get("timestamp"):
-            lines = lines_backwards(self._project, path)
-            if any(time in line and quotes.holds(quote, line) for line in lines):
-                return Evidence(shown, path, timestamp=time)
-        elif line := quotes.locate(quote, self._text(path), claim.get("line") or 1):
-            return Evidence(shown, path, line)
-        raise LearnError(f"Its quote is not in {path}. Copy the words exactly, with their markup.")
+        else:
+            path, time = self._citable(claim["path"]), claim.get("timestamp") or None
+            where = Evidence("", path, timestamp=time)
+            logged = (line for line in lines_backwards(self._project, path) if str(time) in line)
+            lines = list(logged) if time else self._lines(path)
+        if not (span := quotes.locate(quote, lines, claim.get("line") or 1)):
+            source = f"commit {commit}" if commit else where.path
+            raise LearnError(f"Its quote is not in {source}. Copy the words exactly.")
+        redact, text = bundled.secrets().redact, "\n".join(lines[span[0] - 1 : span[1]])
+        copied = redact(quote) if quotes.is_verbatim(quote, text) else quoted(redact(text))
+        line = None if where.commit or where.timestamp else span[0]
+        return where._replace(quote=copied, line=line), redact(text)
 
     def _citable(self, given: str) -> str:
         path = self._inside(given)
@@ -190,8 +198,8 @@ class Proposals:
             raise LearnError(f"{path} is ignored by git or holds settings, so it is not quoted.")
         return path
 
-    def _text(self, path: str) -> str:
-        return tidy(self._project.read_text(path) or "")
+    def _lines(self, path: str) -> list[str]:
+        return tidy(self._project.read_text(path) or "").split("\n")
 
     def _followed(self, evidence: Evidence) -> Evidence:
         """Where the quote is today. If it has gone, where it was when we checked it."""
@@ -199,11 +207,11 @@ class Proposals:
             return evidence
         for path in _places(evidence.path):
             try:
-                line = quotes.locate(evidence.quote, self._text(path), evidence.line)
+                span = quotes.locate(evidence.quote, self._lines(path), evidence.line)
             except LearnError:
                 continue
-            if line:
-                return evidence._replace(path=path, line=line)
+            if span:
+                return evidence._replace(path=path, line=span[0])
         return evidence
 
 
@@ -222,9 +230,9 @@ def _stored(row: Row) -> Row:
         raise ValueError("its id or kind is unknown")
     if errors := bundled.schema_errors({row["kind"]: [row["item"]]}, "proposal"):
         raise ValueError(errors[0])
-    quoted = [each["quote"] for each in row["item"]["evidence"]]
+    given = [each["quote"] for each in row["item"]["evidence"]]
     if not isinstance(row["campaign"], str) or not (
-        all(quoted) and (quoted or row["kind"] == "rules")
+        all(given) and (given or row["kind"] == "rules")
     ):
         raise ValueError("it has no campaign or no quote")
     return {key: row[key] for key in ("id", "campaign", "kind", "item")}

@@ -1,70 +1,71 @@
 """Findings that an agent hands in: the model proposes, and we check its quotes."""
 
 import re
-from collections.abc import Mapping
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
 from analyzer.base.evidence import Evidence, fingerprint
-from analyzer.campaigns.findings import AntiPattern, Decision, Finding, FollowUp, Pattern
+from analyzer.campaigns.findings import Finding
 from analyzer.campaigns.sources import StatedRule
+from analyzer.review.kinds import KINDS
+from analyzer.review.passages import MOST_LINES
 from analyzer.text.prose import collapse
-from analyzer.text.similarity import likeness, overlap
-from analyzer.text.terms import terms
 
-# Each kind's class, its id's letter, and the fields that an agent may give. The first names it.
-FINDING_KINDS: dict[str, tuple[type[Finding], str, tuple[str, ...]]] = {
-    "patterns": (Pattern, "P", ("name", "description", "applicability")),
-    "antipatterns": (AntiPattern, "A", ("name", "what_was_done", "failure_mode", "avoidance")),
-    "decisions": (Decision, "D", ("decision", "rationale", "outcome")),
-    "follow_ups": (FollowUp, "F", ("text",)),
-}
+FINDING_KINDS = {kind.plural: kind for kind in KINDS.values()}
 SHORTEST_QUOTE = 8
-_QUOTE_LINES = 40
+_UNSPOKEN = re.compile(
+    r"\]\([^()\s]*\)|^\s*(?:>\s*)*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\])?|</?\w+ ?/?>"
+)
 
 
 def quote_pieces(quote: str) -> list[str]:
-    return [piece for piece in map(collapse, re.split(r"…|\[redacted\]", quote)) if piece]
+    return [piece for piece in map(collapse, re.split(r"…|\.\.\.|\[redacted\]", quote)) if piece]
 
 
-def holds(quote: str, text: str) -> bool:
-    at, flat = 0, collapse(text)
-    for piece in quote_pieces(quote):
-        if (at := flat.find(piece, at)) < 0:
-            return False
-        at += len(piece)
-    return True
+def _words(line: str) -> str:
+    """What survives when a model copies a passage without its markup or its typography."""
+    spoken = unicodedata.normalize("NFKC", _UNSPOKEN.sub(" ", line)).casefold()
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"[`*]", "", spoken)))
 
 
-def locate(quote: str, text: str, near: int) -> int | None:
-    """The line on which the quote starts; of several, the nearest to the one claimed."""
-    first = quote_pieces(quote)[0]
-    if not holds(quote, text):
-        return None
-    lines = [collapse(line) for line in text.split("\n")]
-    opening = first.split()[0]
-    starts = (at for at, line in enumerate(lines) if opening in line)
-    for at in sorted(starts, key=lambda at: abs(at + 1 - near)):
-        window = " ".join(filter(None, lines[at : at + _QUOTE_LINES]))
-        found = window.find(first)
-        if 0 <= found < len(lines[at]) and holds(quote, window[found:]):
-            return at + 1
-    return None
+def is_verbatim(quote: str, text: str) -> bool:
+    pieces = filter(None, map(collapse, re.split(r"…|\[redacted\]", quote)))
+    return bool(re.search(".*?".join(map(re.escape, pieces)), collapse(text)))
+
+
+def locate(quote: str, lines: Sequence[str], near: int = 1) -> tuple[int, int] | None:
+    """The quote's first and last line; of several places, the nearest to the one claimed."""
+    pieces = list(filter(None, map(_words, quote_pieces(quote))))
+    spoken = [words and words + " " for words in map(_words, lines)]
+    ends, text = list(accumulate(map(len, spoken))), "".join(spoken)
+    spans = []
+    for first in re.finditer(re.escape(pieces[0]), text) if pieces else ():
+        at = first.end()
+        for piece in pieces[1:]:
+            at = found + len(piece) if at >= 0 and (found := text.find(piece, at)) >= 0 else -1
+        start, end = bisect_right(ends, first.start()) + 1, bisect_left(ends, at) + 1
+        spans += [(start, end)] * (at >= 0 and end - start < MOST_LINES)
+    return min(spans, key=lambda span: abs(span[0] - near), default=None)
 
 
 def label(kind: str, item: Mapping[str, Any]) -> str:
-    return str(item["pattern" if kind == "rules" else FINDING_KINDS[kind][2][0]])
+    return str(item["pattern" if kind == "rules" else FINDING_KINDS[kind].fields[0]])
 
 
 def proposal_id(slug: str, kind: str, item: Mapping[str, Any]) -> str:
-    letter = "R" if kind == "rules" else FINDING_KINDS[kind][1]
+    letter = "R" if kind == "rules" else FINDING_KINDS[kind].letter
     return f"{letter}-{fingerprint(slug, 'proposed', collapse(label(kind, item)).casefold())}"
 
 
 def as_finding(
     id: str, kind: str, item: Mapping[str, Any], evidence: tuple[Evidence, ...]
 ) -> Finding:
-    finding, _, names = FINDING_KINDS[kind]
+    finding, names = FINDING_KINDS[kind].type, FINDING_KINDS[kind].fields
     fields: dict[str, Any] = {name: collapse(item[name]) for name in names if item.get(name)}
+    fields |= {"suggestion": True} if item.get("suggestion") else {}
     return finding(id=id, origin="proposed", evidence=evidence, **fields)
 
 
@@ -80,24 +81,3 @@ def as_rule(item: Mapping[str, Any], evidence: tuple[Evidence, ...]) -> StatedRu
         doubtful=not evidence or item.get("confidence") == "low",
         path=bad.get("path"),
     )
-
-
-def retells(proposed: Finding, found: Finding) -> bool:
-    """Whether a proposal says what a finding of its kind already does."""
-    ours, theirs = (terms(_wording(each)).words for each in (proposed, found))
-    quoted = terms(" ".join(each.quote for each in proposed.evidence)).words
-    known = theirs | terms(" ".join(each.quote for each in found.evidence)).words
-    cited = {(each.path, each.line, each.commit) for each in found.evidence}
-    same_place = any((each.path, each.line, each.commit) in cited for each in proposed.evidence)
-    # A long passage can tell two things, so the place alone does not settle it.
-    same_words = len(quoted & known) >= (0.5 if same_place else 0.9) * len(quoted)
-    if same_place and same_words:
-        return True
-    return likeness(ours, theirs) >= 0.6 or (
-        len(quoted) >= 3 and same_words and overlap(ours, known) >= 0.3
-    )
-
-
-def _wording(finding: Finding) -> str:
-    names = next(names for kind, _, names in FINDING_KINDS.values() if isinstance(finding, kind))
-    return " ".join(getattr(finding, name) or "" for name in names if name != "outcome")

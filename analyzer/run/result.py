@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from analyzer.campaigns.findings import Findings
 from analyzer.campaigns.sources import Campaign
+from analyzer.rules.guards.model import Guard
 from analyzer.rules.model import Rule
 
 
@@ -28,6 +29,9 @@ class Result:
     files: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     proposals: tuple[Verdict, ...] = ()
+    dropped: frozenset[str] = frozenset()
+    """The ids of the findings that a review took out."""
+    guards: tuple[Guard, ...] = ()
 
     @property
     def slug(self) -> str:

@@ -43,7 +43,7 @@ def batch_summary(results: Sequence[Result], *, dry_run: bool, failed: int) -> s
         "Read: "
         + " | ".join(plural(count, _FORMATS[name]) for name, count in formats.most_common())
         + f" | {failed} failed" * bool(failed),
-        f"Extracted: {_counts(found)} | {len(found.follow_ups)} follow-ups",
+        f"Extracted: {counts(found)} | {len(found.follow_ups)} follow-ups",
         f"Rules added to harness.json: {rules['added']}"
         + f" ({waiting} waiting: learn rules list)" * bool(waiting),
         *[f"Failures seen before: {repeats} (learn report)"] * bool(repeats),
@@ -53,12 +53,12 @@ def batch_summary(results: Sequence[Result], *, dry_run: bool, failed: int) -> s
 
 
 def totals_json(results: Sequence[Result]) -> dict[str, int]:
-    counts = {
+    sums = {
         kind: sum(len(getattr(each.findings, kind)) for each in results)
         for kind in vars(Findings())
     }
     added = sum(rule.status == "added" for each in results for rule in each.rules)
-    return {"write_ups": len(results), **counts, "rules_added": added}
+    return {"write_ups": len(results), **sums, "rules_added": added}
 
 
 def batch_notices(results: Sequence[Result]) -> Iterator[str]:
@@ -87,7 +87,7 @@ def _in_general(notice: str, result: Result) -> str:
     return notice[0].upper() + notice[1:] if notice.startswith("the file") else notice
 
 
-def _counts(found: Findings) -> str:
+def counts(found: Findings) -> str:
     observations = sum(each.observation for each in found.patterns)
     return (
         f"{len(found.patterns) - observations} patterns | "
@@ -119,7 +119,7 @@ def _block(result: Result) -> str:
     lines = [
         f"=== /learn: {result.slug} ===",
         f"Sources: {_sources(result)}",
-        f"Extracted: {_counts(found)}{f' ({INFERRED})' * is_inferred(result)} | "
+        f"Extracted: {counts(found)}{f' ({INFERRED})' * is_inferred(result)} | "
         f"{len(result.rules)} rule candidates ({added} added, {len(result.rules) - added} skipped)",
         f"Files: {', '.join([first, *(path.rpartition('/')[2] for path in others)])}",
         f"Rules added to harness.json: {added}"

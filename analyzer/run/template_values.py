@@ -7,8 +7,11 @@ from typing import Any
 from analyzer.base.evidence import Evidence
 from analyzer.campaigns.findings import Finding
 from analyzer.knowledge.blocks import mark
+from analyzer.review.kinds import fields_of
+from analyzer.rules.guards.model import WAITING, Guard
 from analyzer.rules.model import Rule
 from analyzer.run.result import Result
+from analyzer.store.from_findings import lesson_id
 from analyzer.text.escaping import cell, code, href, inline
 from analyzer.text.prose import plain, shorten
 
@@ -16,6 +19,7 @@ INFERRED = "inferred from phase descriptions"
 MERGED = "In harness.json"
 _FOLDER = ".planning/knowledge"
 _SHOWN_QUOTE_CHARS = 160
+_LABELS = {"what_was_done": "what was done", "failure_mode": "failure mode", "avoidance": "advice"}
 
 
 def link(evidence: Evidence) -> str:
@@ -31,10 +35,39 @@ def link(evidence: Evidence) -> str:
 
 def cited(evidence: Evidence, finding: Finding | None = None) -> str:
     """The link, and the quote unless the finding's own fields already show its words."""
-    if finding and evidence == finding.evidence[0] and finding.origin == "extracted":
+    if (
+        finding
+        and evidence == finding.evidence[0]
+        and finding.origin == "extracted"
+        and not finding.by_model
+    ):
         return link(evidence)
     quoted = shorten(plain(evidence.quote), _SHOWN_QUOTE_CHARS)
     return f"{link(evidence)}: “{inline(quoted)}”"
+
+
+def whose(finding: Finding) -> str:
+    """Whose wording it is, unless it is the source's."""
+    written = [name for name in fields_of(finding) if name != "outcome"]
+    if not finding.by_model:
+        return "" if finding.origin == "extracted" else finding.origin
+    part = ", ".join(_LABELS.get(name, name) for name in finding.by_model)
+    said = "worded by a model" if set(written) <= {*finding.by_model} else f"{part} by a model"
+    return said + "; these lines have changed since, so look again" * finding.stale
+
+
+def guarding(guard: Guard) -> str:
+    moment = {
+        "command": "stops a command that matches"
+        if guard.stop
+        else "tells at a command that matches",
+        "error": "tells at output that matches",
+        "edit": f"tells at an edit of {code(guard.files or '.')}"
+        + " that matches" * bool(guard.pattern),
+    }[guard.on]
+    waits = f" ({guard.state}: `learn rules accept {guard.id}`)" * (guard.state != "active")
+    unless = guard.unless and f", unless {code(guard.unless)}"
+    return f"{moment} {guard.pattern and code(guard.pattern)}".rstrip() + unless + waits
 
 
 def standing(rule: Rule) -> str:
@@ -53,6 +86,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "link": link,
     "cited": cited,
     "standing": standing,
+    "whose": whose,
+    "guarding": guarding,
     "mark": mark,
 }
 
@@ -72,5 +107,13 @@ def template_values(result: Result, extracted: str) -> dict[str, Any]:
         "postmortems": [postmortem.path for postmortem in campaign.postmortems],
         "inferred": is_inferred(result),
         "rules": result.rules,
+        "guards": {
+            failure.id: [
+                guard
+                for guard in result.guards
+                if lesson_id(failure.id) in guard.lessons and guard.state in ("active", *WAITING)
+            ]
+            for failure in result.findings.antipatterns
+        },
         **vars(result.findings),
     }

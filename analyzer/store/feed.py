@@ -13,6 +13,7 @@ from analyzer.store.pairing import pair_up
 from analyzer.store.store import Store
 
 _PLACEMENT = ("evidence", "artifacts", "campaigns", "date", "campaign_title")
+_FOLLOWED = (*WORDING, *_PLACEMENT, "kind")
 _PUT_ASIDE = Filter(statuses=("deprecated", "superseded"), layers=("project",))
 
 
@@ -34,7 +35,11 @@ class Feed:
         return [] if self._is_empty else self._store.tellings_where("origin = ?", origin)
 
     def follow(
-        self, told: Sequence[Learning], stored: Sequence[Telling], read: Container[str]
+        self,
+        told: Sequence[Learning],
+        stored: Sequence[Telling],
+        read: Container[str],
+        dropped: Container[str] = (),
     ) -> Followed:
         """`told` is all that the files in `read` say, and `stored` what they said before."""
         closed = {t.said.id for t in stored if t.said.status == "withdrawn"}
@@ -71,9 +76,9 @@ class Feed:
                 stored[at].here
                 and old.status in ("active", "held")
                 and alone
-                and _path(old) in read
+                and (_path(old) in read or old.id in dropped)
             ):
-                why = "its source no longer says it"
+                why = "a review dropped it" if old.id in dropped else "its source no longer says it"
                 done.events.append(stored[at].then("withdrawn", self._store.now, why=why))
         return done
 
@@ -81,11 +86,13 @@ class Feed:
         yield from old.brought_here()
         # Format 1 listed the campaigns that confirmed a lesson after its own.
         lesson = lesson._replace(campaigns=(*lesson.campaigns[:1], *old.said.campaigns[1:]))
-        changed = [f for f in (*WORDING, *_PLACEMENT) if getattr(lesson, f) != getattr(old.said, f)]
-        reworded = not set(WORDING[:-1]).isdisjoint(changed)
+        changed = [f for f in _FOLLOWED if getattr(lesson, f) != getattr(old.said, f)]
+        reworded = not {*WORDING[:-1], "kind"}.isdisjoint(changed)
         row = lesson.as_row()
         # The wording goes whole, so that a merge never mixes two.
-        if fields := {field: row.get(field) for field in (*WORDING * reworded, *changed)}:
+        if fields := {
+            field: row.get(field) for field in (*(*WORDING, "kind") * reworded, *changed)
+        }:
             yield old.then("reworded" if reworded else "moved", self._store.now, **fields)
         yield from old.restoring(self._store.now, "withdrawn")
 

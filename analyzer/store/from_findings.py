@@ -12,6 +12,7 @@ from analyzer.text.prose import join_sentences, sentences, shorten
 
 WORDING = ("text", "title", "context", "problem", "solution", "outcome")
 LETTERS = {"pattern": "P", "antipattern": "A", "decision": "D"}
+SUGGESTED = " (A model's suggestion.)"
 _QUOTES, _QUOTE_CHARS = 2, 300
 
 
@@ -71,13 +72,14 @@ def campaign_of(knowledge_file: Source) -> str:
 
 def wording(finding: Finding) -> dict[str, Any]:
     if isinstance(finding, AntiPattern):
+        cure = finding.avoidance and finding.avoidance + SUGGESTED * finding.suggestion
         return {
             "kind": "antipattern",
             "title": finding.name,
             "text": _headline(finding.name, finding.avoidance or finding.failure_mode),
             "context": finding.what_was_done,
             "problem": _beyond(finding.name, finding.failure_mode),
-            "solution": finding.avoidance,
+            "solution": cure,
         }
     if isinstance(finding, Pattern):
         return {

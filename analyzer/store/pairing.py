@@ -43,6 +43,10 @@ def pair_up(
                 pairs[at] = equal.pop()
         taken = set(pairs.values())
         left, free = [at for at in left if at not in pairs], [at for at in free if at not in taken]
+    # A review may have changed its kind.
+    by_id = {old[at].id: at for at in free}
+    pairs |= {at: by_id[new[at].id] for at in left if new[at].id in by_id}
+    taken = set(pairs.values())
     close = (
         (_closeness(new[a], old[b]), a, b)
         for a in left[:_MOST_COMPARED]

@@ -113,12 +113,15 @@ def _fits(store: Store, query: Query, wanted: Filter) -> list[Fit]:
 
 
 def _lessons(store: Store, tellings: Sequence[Learning]) -> list[Learning]:
-    """Whichever telling fits, the lesson speaks with its newest cure."""
+    """A lesson speaks with its newest cure, unless only an older telling fits."""
+    fitting = {each.evidence[:1] for each in tellings}
     lessons: dict[str, Learning] = {}
     for each in tellings:
         if (id := each.same_as or each.id) not in lessons:
             is_group = each.kind == "antipattern" and (
                 each.same_as or each.campaigns[1:] or each.evidence[2:]
             )
-            lessons[id] = (is_group and store.get(each.id, TELLABLE)) or each.as_lesson()
+            whole = store.get(each.id, TELLABLE) if is_group else None
+            speaks = whole and (whole.corrected or whole.evidence[:1] in fitting)
+            lessons[id] = whole if whole and speaks else each.as_lesson()
     return list(lessons.values())

@@ -7,6 +7,7 @@ texts, so one floor holds for 5 lessons and for 50,000.
 
 import math
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -26,7 +27,9 @@ _EVERYDAY_SHARE = 0.03
 _IN_PASSING, _USUAL_WORDS = 1.0, 50
 # An error is quoted word for word, so two words in a row count for more.
 _QUOTED = 2.0
-_TASK_FLOOR, _ERROR_FLOOR = 1.3, 8.0
+# A word that a lesson comes back to is nearer to its point.
+_DWELT_ON = 0.7
+_TASK_FLOOR, _ERROR_FLOOR = 1.3, 9.0
 # What it takes beyond the floor: a question changes nothing, and a success warns of nothing.
 _FOR_A_QUESTION, _FOR_ADVICE, _FOR_A_DECISION = 3.0, 3.0, 4.0
 # Beside a lesson that fits this much better, one that passes the floor is a distraction.
@@ -84,6 +87,10 @@ def fit(lesson: Learning, query: Query, weights: Mapping[str, float], size: int)
     quoted = {b for a, b in query.phrases.intersection(pairwise(told)) if a in shared}
     aside = _IN_PASSING + math.log(max(1, len(held) / _USUAL_WORDS))
     worth = {r: weights[r] - aside * (r not in name) + _QUOTED * (r in quoted) for r in shared}
+
+    for root, count in Counter(told).items():
+        if root in shared and root not in EVERYDAY:
+            worth[root] += _DWELT_ON * math.log(count)
 
     def score(roots: set[str]) -> float:
         # Of a long query some words are bound to fit, though less than if they were independent.

@@ -1,0 +1,67 @@
+"""A model's answer, as JSON."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from analyzer.base import bundled
+from analyzer.base.errors import LearnError
+
+Item = dict[str, Any]
+PARTS = ("edits", "guards", "rules")
+_FENCED = re.compile(r"(?ms)^```\w*\n(.*?)^```")
+
+
+class MalformedError(LearnError):
+    """Nothing of the answer can be used."""
+
+
+class Verdict(NamedTuple):
+    item: str
+    """Its place in the answer, such as edits[2]."""
+    status: str
+    """applied or refused."""
+    reason: str
+    name: str = ""
+    id: str = ""
+
+
+class Answer(NamedTuple):
+    edits: dict[str, Item]
+    """By their place in the answer. Only those that fit the schema."""
+    guards: dict[str, Item]
+    rules: dict[str, Item]
+    misshapen: list[Verdict]
+
+
+def parse_answer(text: str, shown: str) -> Answer:
+    """An item that does not fit the schema is refused alone."""
+    fenced = _FENCED.findall(text) if not text.lstrip().startswith("{") else []
+    try:
+        whole = json.loads(fenced[-1] if fenced else text)
+        errors = bundled.schema_errors(whole, "answer")
+    except (ValueError, RecursionError) as error:
+        raise MalformedError(f"{shown} is not valid JSON: {error}. Nothing was done.") from None
+    faults: dict[str, str] = {}
+    for fault in errors:
+        if not (place := re.match(r"\w+\[\d+\]", fault)):
+            raise MalformedError(
+                f"{shown} does not fit answer.schema.json: {fault}. Nothing was done."
+            )
+        faults.setdefault(place[0], fault[place.end() :].lstrip(".: ") + ".")
+    items = (
+        {f"{part}[{at}]": item for at, item in enumerate(whole.get(part, ()))} for part in PARTS
+    )
+    edits, guards, rules = ({k: v for k, v in each.items() if k not in faults} for each in items)
+    redact = bundled.secrets().redact
+    return Answer(
+        edits, guards, rules, [Verdict(k, "refused", redact(v)) for k, v in faults.items()]
+    )
+
+
+def in_order(verdicts: list[Verdict]) -> list[Verdict]:
+    def place(verdict: Verdict) -> tuple[int, int]:
+        part, _, at = verdict.item.rstrip("]").partition("[")
+        return PARTS.index(part), int(at)
+
+    return sorted(verdicts, key=place)

@@ -1,0 +1,77 @@
+"""The lines that a model cites: copied by the program, and found again after the source changes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from analyzer.base.errors import LearnError
+from analyzer.base.evidence import Evidence, fingerprint
+from analyzer.text.prose import collapse, shorten
+
+Sources = Mapping[str, Sequence[str]]
+"""The redacted lines of each of a target's files."""
+# In a whole file almost any figure occurs somewhere, so a citation must stay a passage.
+MOST_LINES = 40
+_QUOTE_CHARS = 600
+_CITATION = re.compile(r"(.+):L?(\d{1,9})(?: ?[-–] ?L?(\d{1,9}))?")
+
+
+class Passage(NamedTuple):
+    path: str
+    start: int
+    end: int
+    digest: str
+    quote: str
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(self.quote, self.path, self.start)
+
+    def text_in(self, sources: Sources) -> str:
+        return "\n".join(sources[self.path][self.start - 1 : self.end])
+
+
+def _digest(lines: Sequence[str]) -> str:
+    return fingerprint(*" ".join(lines).split())
+
+
+def digest_of(sources: Sources) -> str:
+    """It stays the same when a file moves, or is saved with other line ends."""
+    return fingerprint(*sorted(map(_digest, sources.values())))
+
+
+def cited(citation: str, sources: Sources) -> Passage:
+    if not (found := _CITATION.fullmatch(citation.strip())):
+        raise LearnError(f"cite “{citation}” is not PATH:START-END.")
+    given, start, end = found[1].removeprefix("./"), int(found[2]), int(found[3] or found[2])
+    paths = [given] if given in sources else [p for p in sources if p.endswith(f"/{given}")]
+    if len(paths) != 1:
+        raise LearnError(
+            f"cite “{given}” is not one of this target's sources: {', '.join(sources)}."
+        )
+    lines = sources[paths[0]]
+    if not 1 <= start <= end <= len(lines):
+        raise LearnError(f"cite “{citation}” is not within the file's {len(lines)} lines.")
+    filled = [at for at in range(start, end + 1) if lines[at - 1].strip()]
+    if not 0 < len(filled) <= MOST_LINES:
+        raise LearnError(
+            f"cite “{citation}” has {len(filled)} lines of text. Cite 1 to {MOST_LINES}."
+        )
+    taken = lines[filled[0] - 1 : filled[-1]]
+    return Passage(paths[0], filled[0], filled[-1], _digest(taken), quoted(" ".join(taken)))
+
+
+def quoted(text: str) -> str:
+    return shorten(collapse(text), _QUOTE_CHARS)
+
+
+def followed(passage: Passage, sources: Sources) -> Passage | None:
+    """Where its lines are today. None if they have changed."""
+    length, opening = passage.end - passage.start + 1, passage.quote.split(" ")[0].rstrip("…")
+    for path in sorted(sources, key=lambda path: path != passage.path):
+        lines = sources[path]
+        starts = (at for at, line in enumerate(lines, 1) if line.lstrip().startswith(opening))
+        for at in sorted(starts, key=lambda at: abs(at - passage.start)):
+            if _digest(lines[at - 1 : at - 1 + length]) == passage.digest:
+                return passage._replace(path=path, start=at, end=at + length - 1)
+    return None

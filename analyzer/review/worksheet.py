@@ -1,0 +1,123 @@
+"""All that a model needs for a review, in pages."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from analyzer.base.errors import LearnError
+from analyzer.base.templates import Templates
+from analyzer.campaigns.findings import AntiPattern, Finding, Findings, Pattern
+from analyzer.campaigns.sources import Campaign
+from analyzer.review.kinds import fields_of, kind_of, name_of
+from analyzer.review.passages import Sources
+from analyzer.review.weak import weaknesses
+from analyzer.store import recall
+from analyzer.store.model import Learning
+from analyzer.store.rivals import with_opposites
+from analyzer.store.statement import statement
+from analyzer.store.store import Store
+from analyzer.text.escaping import plural
+from analyzer.text.overrides import withheld
+from analyzer.text.prose import collapse, shorten
+
+# Claude Code cuts a command's output at 30,000 characters, and the draft takes as much room as its
+# source. A model that is asked headless does better with a whole campaign before it.
+SOURCE_CHARS, HEADLESS_SOURCE_CHARS = 11_000, 120_000
+FAILURES_A_PAGE = 25
+_RELATED, _ELSEWHERE = 6, 30
+_FILTERS: dict[str, Callable[..., Any]] = {
+    "brief": lambda text, limit: withheld(shorten(collapse(text or ""), limit)),
+    "named": name_of,
+    "said": statement,
+}
+
+
+class Line(NamedTuple):
+    path: str
+    number: int
+    text: str
+
+
+def paged(sources: Sources, chars: int) -> list[list[Line]]:
+    """A page that is nearly full ends before a heading."""
+    pages, room = [list[Line]()], chars
+    for path, lines in sources.items():
+        for number, text in ((at, each) for at, each in enumerate(lines, 1) if each.strip()):
+            if pages[-1] and (len(text) > room or (text.startswith("#") and room < chars // 8)):
+                pages.append([])
+                room = chars
+            pages[-1].append(Line(path, number, withheld(text.rstrip())))
+            room -= len(text) + 6
+    return pages
+
+
+def within(page: int, pages: int) -> int:
+    if page > pages:
+        raise LearnError(f"There is no page {page}: the worksheet has {plural(pages, 'page')}.")
+    return page - 1
+
+
+def for_campaign(
+    store: Store,
+    campaign: Campaign,
+    findings: Findings,
+    pages: Sequence[Sequence[Line]],
+    page: int,
+    notes: Mapping[str, Sequence[str]],
+) -> str:
+    """`notes` holds what is known of a finding beyond its words, such as its guards."""
+    lines = pages[within(page, len(pages))]
+    at = {(line.path, line.number): number for number, each in enumerate(pages, 1) for line in each}
+    here, elsewhere = list[Finding](), list[Finding]()
+    for each in findings:
+        home = at.get((each.evidence[0].path or "", each.evidence[0].line or 0), 1)
+        (here if home == page else elsewhere).append(each)
+    shown = {(line.path, line.number) for line in lines}
+    unread = (each for source in campaign.sources for each in source.unknown_sections)
+    return _rendered(
+        store,
+        target=campaign.slug,
+        page=page,
+        pages=len(pages),
+        lines=lines,
+        draft=[_entry(each, notes.get(each.id, ()), shown) for each in here],
+        elsewhere=[f for f in elsewhere if isinstance(f, AntiPattern | Pattern)][-_ELSEWHERE:],
+        unread=[each for each in unread if (each.path, each.line) in shown],
+        related=_related(store, campaign.slug, here),
+    )
+
+
+def for_unguarded(store: Store, failures: Sequence[Learning], page: int, pages: int) -> str:
+    opposites = {
+        each.id: [other for other in group if other.id != each.id]
+        for each in failures
+        for group in with_opposites(store, [each], recall.TELLABLE)
+    }
+    return _rendered(
+        store, target="", page=page, pages=pages, failures=failures, opposites=opposites
+    )
+
+
+def _entry(finding: Finding, notes: Sequence[str], shown: set[tuple[str, int]]) -> dict[str, Any]:
+    return {
+        "id": finding.id,
+        "kind": kind_of(finding).name,
+        "fields": fields_of(finding),
+        "places": list(dict.fromkeys(each.place for each in finding.evidence)),
+        "quotes": [e.quote for e in finding.evidence[:1] if (e.path, e.line) not in shown],
+        "notes": notes,
+        "weak": list(weaknesses(finding)),
+    }
+
+
+def _related(store: Store, slug: str, findings: Iterable[Finding]) -> list[tuple[str, Learning]]:
+    related: dict[str, tuple[str, Learning]] = {}
+    for each in sorted(findings, key=lambda each: not isinstance(each, AntiPattern)):
+        if isinstance(each, AntiPattern | Pattern) and len(related) < _RELATED:
+            near = recall.for_task(store, " ".join(fields_of(each).values()))
+            for lesson in [other for other in near if slug not in other.campaigns][:1]:
+                related.setdefault(lesson.id, (each.id, lesson))
+    return list(related.values())
+
+
+def _rendered(store: Store, **values: Any) -> str:
+    return Templates(store.project, _FILTERS).render("worksheet.md.j2", **values).rstrip()
