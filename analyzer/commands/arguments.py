@@ -194,9 +194,10 @@ def _report(parser: Parser) -> None:
 def _install(parser: Parser) -> None:
     add = parser.add_argument
     add("--agent", choices=("claude", "codex"), default="claude", help="default: claude")
-    add("--name", default="learn", help="the skill's name, and so its command (default: learn)")
-    add("--auto-rules", action="store_true", help="let the postmortem hook merge proven rules")
-    add("--capture", action="store_true", help="also capture learnings when a subagent finishes")
+    add("--name", help="the skill's name, and so its command (default: as installed, or learn)")
+    either = argparse.BooleanOptionalAction
+    add("--auto-rules", action=either, help="let the postmortem hook merge proven rules")
+    add("--capture", action=either, help="also capture learnings when a subagent finishes")
     parser.set_defaults(installing=True)
     shared_flags(parser, writes=True)
 
@@ -220,7 +221,7 @@ VERBS: Verbs = {
     "check": ("Enforce the quality rules.", _check),
     **store_arguments.VERBS,
     "report": ("Show what keeps going wrong across campaigns.", _report),
-    "install": ("Give a coding agent the /learn skill and the hooks.", _install),
+    "install": ("Give a coding agent the skill and the hooks, or upgrade them.", _install),
     "uninstall": ("Take out what install added.", _uninstall),
     "hook": ("Answer the agent's event on stdin. Always exits 0.", _hook),
 }

@@ -11,7 +11,9 @@ def run(arguments: Namespace) -> int:
     installer = Installer(Project.find(arguments.project), dry_run=arguments.dry_run)
     agent, name = arguments.agent, arguments.name
     if arguments.installing:
-        installer.install(agent, name, auto_rules=arguments.auto_rules, capture=arguments.capture)
+        installer.install(
+            agent, name, auto_rules=arguments.auto_rules, capture=arguments.capture, afresh=True
+        )
     else:
         installer.uninstall(agent, name)
     if arguments.json:
