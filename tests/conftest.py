@@ -18,6 +18,7 @@ from analyzer.text.wordings import load_vocabulary
 
 ROOT = Path(__file__).parent.parent
 USER_HOME = str(Path.home())
+collect_ignore = ["agents"]  # They are for `make test-agents`.
 
 settings.register_profile(
     "seeded",
@@ -56,6 +57,23 @@ def home(tmp_path, monkeypatch, warm_cache):
     monkeypatch.setenv("HOME", str(tmp_path / "user"))
     monkeypatch.setenv("USERPROFILE", str(tmp_path / "user"))
     return tmp_path / "learn-home"
+
+
+@pytest.fixture(scope="session")
+def decoys(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("decoys")
+    for name in ("claude", "codex"):
+        (folder / name).write_text("#!/bin/sh\necho A test may not start an agent. >&2\nexit 127\n")
+        (folder / name).chmod(0o755)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def no_real_agents(monkeypatch, decoys):
+    """Hide the developer's own agents, which would spend their money."""
+    monkeypatch.setenv("PATH", str(decoys), prepend=os.pathsep)
+    monkeypatch.delenv("CLAUDE_CONFIG_DIR", raising=False)
+    monkeypatch.delenv("CODEX_HOME", raising=False)
 
 
 @dataclass

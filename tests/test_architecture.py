@@ -12,7 +12,7 @@ ROOT = Path(__file__).parent.parent
 # By package. Each touches the outside itself, or imports a module that does.
 EDGE = {
     "": "cli api __main__",
-    "agent": "capture events hook hook_log install moments session start telling triage turn written",
+    "agent": "capture events footprint headless hook hook_log install moments presence session start telling triage turn written",
     "report": "build pages",
     "run": "analyze knowledge_files lessons manage pipeline proposals setbacks undo",
     "store": "add capture correct dossier embedding feed files guarded index left_out linking portfolio prune query recall rivals store unlearned",
