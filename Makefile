@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench docs
+.PHONY: demo test test-agents lint bench docs
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -17,6 +17,16 @@ demo: $(VENV)/installed
 
 test: $(VENV)/installed
 	$(BIN)/python -m pytest -n auto
+
+build/agents/installed: tests/agents/package.json
+	mkdir -p $(@D)
+	cp $< $(@D)
+	npm install --prefix $(@D) --no-package-lock --no-audit --no-fund
+	touch $@
+
+# The real Claude Code and Codex against a scripted model. ONLY='-k codex' picks some tests.
+test-agents: $(VENV)/installed build/agents/installed
+	tests/agents/isolate $(abspath $(BIN))/python -m pytest -n auto tests/agents $(ONLY)
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .
