@@ -205,6 +205,11 @@ def test_an_upgrade_keeps_the_skills_name(released):
     assert "# /lessons" in released.read(".claude/skills/lessons/SKILL.md")
 
 
+def test_a_released_install_is_taken_out_one_agent_at_a_time(released):
+    released.learn("uninstall", "--agent", "claude"), released.learn("uninstall", *CODEX)
+    assert sorted(path.name for path in released.root.iterdir()) == [".claude", ".planning"]
+
+
 @pytest.mark.parametrize("upgrades", [[], [[]], [[], CODEX]])
 def test_uninstall_takes_out_a_released_install_upgraded_or_not(released, upgrades):
     for words in upgrades:

@@ -20,6 +20,8 @@ class Agent:
     user_folder_variable: str
     personal_skills: str
     """With {home} and {user_folder} to fill in."""
+    hooks_from_main_tree: bool = False
+    """Whether, in a linked work tree, it reads the main tree's hooks in place of that tree's."""
     trust_advice: str | None = None
     """For the user, whenever the hooks have changed."""
 
@@ -55,6 +57,7 @@ CODEX = Agent(
     user_folder=".codex",
     user_folder_variable="CODEX_HOME",
     personal_skills="{home}/.agents/skills",
+    hooks_from_main_tree=True,
     trust_advice=(
         "Codex skips new and changed hooks, without a word, until you trust them. "
         "Start `codex` here, trust the project, and approve each `learn hook` in /hooks."

@@ -80,7 +80,7 @@ class Installer:
                 for folder in sorted(self._footprint.folders, reverse=True):
                     with suppress(OSError):
                         self._project.path(folder).rmdir()
-                if not any(map(self._is_hooked, AGENTS.values())):
+                if not any(self._is_hooked(a) or self._our_skills(a) for a in AGENTS.values()):
                     self._footprint.delete()
 
     def _skill(self, path: str, agent: Agent) -> bytes | None:
@@ -213,6 +213,11 @@ class Installer:
                 else "Add it to .gitignore."
             )
             self.notices.append(f"{path} holds a path of this machine. {advice}")
+        main_tree = self._project.work_trees[0]
+        if agent.hooks_from_main_tree and main_tree != self._project.root:
+            self.notices.append(
+                f"In this work tree {agent.title} runs the hooks of {main_tree}. Install there too."
+            )
         if agent.trust_advice:
             self.notices.append(agent.trust_advice)
 

@@ -123,3 +123,14 @@ def test_codex_still_trusts_the_users_hooks_after_ours_change(codex, demo):
     demo.write(".codex/hooks.json", json.dumps(hooks)), codex.trust_hooks()
     demo.learn("install", "--agent", "codex", "--auto-rules")
     assert [each["command"] for each in codex.hooks() if each["trustStatus"] == "trusted"] == ["ls"]
+
+
+def test_codex_in_a_linked_work_tree_needs_the_install_in_both(codex, demo):
+    demo.add("Keep money in whole cents.", "--kind", "preference"), demo.commit("Learn")
+    codex.root = demo.root.with_name("linked")
+    demo.git("worktree", "add", "-q", codex.root)
+    assert "Install there too" in demo.learn("install", "--agent", "codex", "--project", codex.root).err  # fmt: skip
+    assert codex.hooks() == []
+    assert "Install there too" not in demo.learn("install", "--agent", "codex").err
+    codex.trust_hooks()
+    assert "in whole cents" in codex.work(CHORE)[0]
