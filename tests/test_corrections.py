@@ -126,8 +126,8 @@ def test_an_imported_file_keeps_its_ids_when_imported_again(project):
 
 def test_a_reversal_confirms_nothing_and_is_shown_first(project):
     old, new = (
-        "Warm the cache before the traffic switch.",
-        "Warm the cache after the traffic switch.",
+        "Warm the cache before the traffic switch",
+        "Warm the cache after the traffic switch",
     )
     for slug, date, text in (
         ("a", "2026-01-01", old),

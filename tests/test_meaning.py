@@ -116,7 +116,8 @@ def test_a_fix_or_a_checkpoint_is_no_failure(project, body):
     ],
 )  # fmt: skip
 def test_a_fix_without_a_label_is_the_cure(project, entry, avoidance):
-    [failure] = result_of(project, f"## Issues\n- {entry}")["antipatterns"]
+    project.write("docs/retros/1.md", f"# Sprint 1\n## Issues\n- {entry}")
+    [failure] = project.result()["antipatterns"]
     assert failure["avoidance"] == avoidance
 
 
