@@ -14,8 +14,8 @@ EDGE = {
     "": "cli api __main__",
     "agent": "capture events footprint headless hook hook_log install moments presence reviewer session start telling triage turn written",
     "report": "build pages",
-    "run": "analyze knowledge_files lessons manage pipeline proposals reviewing setbacks undo",
-    "review": "guarding log status worksheet",
+    "run": "analyze knowledge_files lessons manage pipeline proposals review_summary reviewing setbacks undo",
+    "review": "answer guarding log status worksheet",
     "store": "add capture correct dossier embedding feed files guarded index left_out linking portfolio prune query recall rivals store unlearned",
     "store.exchange": "exporting importing",
     "rules": "book check doctor harness hazards log merge receipt",
@@ -27,7 +27,7 @@ EDGE = {
 }
 PURE_LIBRARIES = set(
     """
-    __future__ bisect codecs collections contextlib copy dataclasses datetime difflib fnmatch functools
+    __future__ bisect codecs collections contextlib copy dataclasses datetime decimal difflib fnmatch functools
     hashlib heapq itertools json math posixpath re shlex string textwrap types typing unicodedata
     urllib.parse zlib pathlib.PurePosixPath sys.stdlib_module_names
     chardet frontmatter markdown_it regex regress ruamel.yaml snowballstemmer

@@ -141,7 +141,7 @@ class Cited:
 
 def _is_concrete(token: str) -> bool:
     """Figures are compared by value, and so are not tokens."""
-    is_figure = not re.search("[A-Za-z]", token) or re.fullmatch(r"[~$]?[\d./-]+[\w/-]*", token)
+    is_figure = not re.search("[A-Za-z]", token) or re.fullmatch(r"[~$]?\d[\d./-]*[\w/-]*", token)
     return bool(_HASH.fullmatch(token) or (not is_figure and ("/" in token or _NAME.search(token))))
 
 

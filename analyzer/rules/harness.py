@@ -158,7 +158,8 @@ class _Undo:
         self.forget()
 
     def forget(self) -> None:
-        self._path.unlink(missing_ok=True)
+        if self._path.exists():  # In a sandbox's read-only home, even a missing file cannot go.
+            self._path.unlink()
 
 
 def _rule(entry: Any) -> HarnessRule:

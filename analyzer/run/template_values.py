@@ -19,6 +19,7 @@ INFERRED = "inferred from phase descriptions"
 MERGED = "In harness.json"
 _FOLDER = ".planning/knowledge"
 _SHOWN_QUOTE_CHARS = 160
+_OPENING = re.compile(r"^(?:(?:#+|[-*+>]|\d+\.|\[[ x]\]) )+")
 _LABELS = {"what_was_done": "what was done", "failure_mode": "failure mode", "avoidance": "advice"}
 
 
@@ -44,6 +45,12 @@ def cited(evidence: Evidence, finding: Finding | None = None) -> str:
         return link(evidence)
     quoted = shorten(plain(evidence.quote), _SHOWN_QUOTE_CHARS)
     return f"{link(evidence)}: “{inline(quoted)}”"
+
+
+def passage(finding: Finding) -> str:
+    """The source's own words, for a reader to hold against a model's. Not a heading, if it can."""
+    said = [plain(_OPENING.sub("", each.quote)).strip("| ") for each in finding.evidence]
+    return shorten(next((each for each in said if len(each) > 80), said[0]), _SHOWN_QUOTE_CHARS)
 
 
 def whose(finding: Finding) -> str:
@@ -87,6 +94,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "cited": cited,
     "standing": standing,
     "whose": whose,
+    "passage": passage,
     "guarding": guarding,
     "mark": mark,
 }
