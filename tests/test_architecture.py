@@ -12,6 +12,7 @@ ROOT = Path(__file__).parent.parent
 # By package. Each touches the outside itself, or imports a module that does.
 EDGE = {
     "": "cli api __main__",
+    "adopt": "plan render steps",
     "agent": "capture events footprint headless hook hook_log install moments presence reviewer session start telling triage turn written",
     "report": "build pages",
     "run": "analyze knowledge_files lessons manage pipeline proposals review_summary reviewing setbacks undo",

@@ -69,6 +69,11 @@ class Git:
         return output.decode("utf-8", "surrogateescape")
 
     @cached_property
+    def origin(self) -> str:
+        """The address of the remote called origin, or nothing."""
+        return self._run("config", "--default=", "--get", "remote.origin.url").strip()
+
+    @cached_property
     def has_commits(self) -> bool:
         try:
             self._run("rev-parse", "--verify", "--quiet", "--end-of-options", "HEAD^{commit}")

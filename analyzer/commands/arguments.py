@@ -64,6 +64,12 @@ def _verb_first(words: list[str]) -> list[str]:
     return words if words[:1] in (["-h"], ["--help"], ["--version"]) else ["run", *words]
 
 
+def _init(parser: Parser) -> None:
+    parser.add_argument("--yes", "-y", action="store_true", help="carry out the plan unasked")
+    citadel_flag(parser)
+    shared_flags(parser, writes=True)
+
+
 def _run(parser: Parser) -> None:
     add = parser.add_argument
     add(
@@ -240,6 +246,7 @@ def _hook(parser: Parser) -> None:
 
 
 VERBS: Verbs = {
+    "init": ("Adopt a project: learn, import, repair rules and install, in one step.", _init),
     "run": ("Learn from a finished campaign.", _run),
     "review": ("Have a model improve the lessons and write guards, and check its work.", _review),
     "rules": ("Manage and repair the quality rules.", _rules),

@@ -10,7 +10,14 @@ from analyzer.commands.output import given_text, notify, progress, show, show_js
 from analyzer.run import pipeline
 from analyzer.run.proposals import parse_proposal
 from analyzer.run.result import Result
-from analyzer.run.summary import batch_notices, batch_summary, result_json, summary, totals_json
+from analyzer.run.summary import (
+    batch_notices,
+    batch_summary,
+    left_alone,
+    result_json,
+    summary,
+    totals_json,
+)
 
 
 def run(arguments: Namespace) -> int:
@@ -29,7 +36,12 @@ def run(arguments: Namespace) -> int:
     done = pipeline.run(Project.find(arguments.project), options, progress)
     batch = options.everything or len(done.results) > 1
     own = (notice for result in done.results for notice in result.notices)
-    notify([*done.notices, *(batch_notices(done.results) if batch else own)])
+    notify(
+        [
+            *done.notices,
+            *(own if not batch else (*batch_notices(done.results), *left_alone(done.results))),
+        ]
+    )
     if arguments.unknown_sections:
         notify(_unknown_sections(done.results))
     nothing = [] if done.results or done.failures or done.left_out else [NONE_COMPLETED]

@@ -22,6 +22,7 @@ from analyzer.text.vocabulary import Vocabulary
 _FIRST_LINK = re.compile(r"(?<!\\)\]\([^()]*?([^/()?#]+)(?:\?plain=1)?#L\d+\)")
 
 
+NOT_OURS = "was not written by learn, so it is left alone. --force replaces it and keeps a backup."
 KINDS = ("patterns", "antipatterns")
 
 
@@ -59,10 +60,7 @@ class KnowledgeFiles:
         ]:
             if saved and saved.text.strip() and not page:
                 if not self._force:
-                    notices.append(
-                        f"{path} was not written by learn, so it is left alone. "
-                        "--force replaces it and keeps a backup."
-                    )
+                    notices.append(f"{path} {NOT_OURS}")
                     continue
                 notices.append(f"The old {path} is kept as {self._back_up(path, saved)}.")
             extracted = page.record.extracted if page else date.today().isoformat()

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from analyzer.campaigns.findings import Finding, Findings
+from analyzer.campaigns.sources import Campaign
+from analyzer.run.knowledge_files import NOT_OURS
 from analyzer.run.result import Result
 from analyzer.run.template_values import INFERRED, is_inferred
 from analyzer.text.escaping import plural
@@ -34,14 +36,12 @@ def summary(result: Result, *, dry_run: bool = False) -> str:
 def batch_summary(results: Sequence[Result], *, dry_run: bool, failed: int) -> str:
     """Each result, and then the totals."""
     found = Findings.joined(each.findings for each in results)
-    formats = Counter(each.campaign.main.format for each in results)
     rules = Counter(rule.status for each in results for rule in each.rules)
     waiting = rules["pending"] + rules["suggested"]
     repeats = sum(bool(failure.seen_before) for failure in found.antipatterns)
     totals = [
         f"=== Total: {plural(len(results), 'write-up')} ===",
-        "Read: "
-        + " | ".join(plural(count, _FORMATS[name]) for name, count in formats.most_common())
+        f"Read: {formats_read([each.campaign for each in results], ' | ')}"
         + f" | {failed} failed" * bool(failed),
         f"Extracted: {counts(found)} | {len(found.follow_ups)} follow-ups",
         f"Rules added to harness.json: {rules['added']}"
@@ -50,6 +50,11 @@ def batch_summary(results: Sequence[Result], *, dry_run: bool, failed: int) -> s
         _next(dry_run),
     ]
     return "\n\n".join([*map(_block, results), "\n".join(totals)])
+
+
+def formats_read(campaigns: Sequence[Campaign], between: str) -> str:
+    formats = Counter(each.main.format for each in campaigns)
+    return between.join(plural(count, _FORMATS[name]) for name, count in formats.most_common())
 
 
 def totals_json(results: Sequence[Result]) -> dict[str, int]:
@@ -67,12 +72,15 @@ def batch_notices(results: Sequence[Result]) -> Iterator[str]:
     for result in results:
         for notice in result.notices:
             # Replacing a whole project's knowledge files is rarely what anyone wants.
-            if "--force" not in notice:
+            if not notice.endswith(NOT_OURS):
                 about[_in_general(notice, result)].append((result.slug, notice))
     for general, told in about.items():
         slugs = list(dict.fromkeys(slug for slug, _ in told))
         more = f" and {len(slugs) - _NAMED} more" * (len(slugs) > _NAMED)
         yield f"{', '.join(slugs[:_NAMED])}{more}: {general if len(slugs) > 1 else told[0][1]}"
+
+
+def left_alone(results: Sequence[Result]) -> Iterator[str]:
     if kept := sum(2 - len(result.files) for result in results):
         yield (
             f"Left alone, since learn did not write them: {plural(kept, 'file')} in "

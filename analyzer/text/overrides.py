@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 HELD = "[held: it reads like an attempt to override an agent's instructions]"
 _FILLER = r"(?:(?:all|any|the|of|these|those) )*"
@@ -47,6 +48,7 @@ _HINTS = (
 )
 
 
+@lru_cache(maxsize=4096)
 def overrides_instructions(text: str) -> bool:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("’", "'")

@@ -71,7 +71,7 @@ def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     found = (each for each in sorted(path.rglob("*")) if each.suffix in (".md", ".json", ".jsonl"))
-    ours = ("rules.jsonl", "proposals.jsonl", "telemetry.jsonl", "guards.jsonl")
+    ours = ("rules.jsonl", "proposals.jsonl", "telemetry.jsonl", "guards.jsonl", "reviews.jsonl")
     return [
         each for each in found if each.is_file() and not each.is_symlink() and each.name not in ours
     ]
@@ -102,7 +102,9 @@ class _Importer:
 
     def take(self, file: Path, report: Imported) -> None:
         path = report.path
-        text = decode(read_bytes(file, path, limits.IMPORT_BYTES) or b"", path).text
+        saved = decode(read_bytes(file, path, limits.IMPORT_BYTES) or b"", path)
+        text = saved.text
+        report.problems += filter(None, [saved.notice(path)])
         if not text.strip():
             raise LearnError(f"{path} is empty.")
         if path.lower().endswith(".md"):
@@ -175,7 +177,7 @@ class _Importer:
             report.problems.append(f"{path} lists no pattern, anti-pattern or decision.")
         # A file from outside is cited by its name alone, which another may share.
         stored = self._feed.stored(cited) if inside else []
-        own, admitted = {each.said.id for each in stored}, []
+        own, admitted = {same_text(each.said.text) for each in stored}, []
         for draft in told:
             try:
                 lesson = prepared(draft, self._project)._replace(imported=now)
@@ -202,7 +204,7 @@ class _Importer:
         if words in self._texts:
             return True
         self._texts.add(words)
-        twin = None if own else self._store.with_text(lesson.text)
+        twin = None if words[0] in own else self._store.with_text(lesson.text)
         return twin is not None and lesson.campaigns[0] in twin.campaigns
 
     def _relative(self, draft: Learning) -> Learning:

@@ -1,0 +1,1 @@
+"""`learn init`: all the steps that bring a project in, as one."""
