@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from analyzer.jsregex.syntax import Chars, Group, Node, Quantified, Ranges
 
+POLYNOMIAL = "several repeats or options can match the same text, which takes very long on a miss"
 _UNBOUNDED_FROM = 10
 _MOST_FORKS = 12
 
@@ -122,5 +123,5 @@ def backtracking(root: Group) -> str | None:
         for targets in ({*each} for each in automaton.follow.values())
     )
     if max(chain.values(), default=0) >= 3 or forks > _MOST_FORKS + 2 * len(chain):
-        return "several repeats or options can match the same text, which takes very long on a miss"
+        return POLYNOMIAL
     return next(filter(None, map(backtracking, automaton.lookarounds)), None)

@@ -21,7 +21,8 @@ def as_file_pattern(scope: str) -> str:
     """A scope given as a glob, a path or a regex, as a regex."""
     if re.fullmatch(r"\.(?:py|[jt]sx?|go|rs|s?css)", scope):
         scope = "*" + scope
-    return scope if _REGEX_SIGNS.search(scope) else glob_to_regex(scope)
+    is_regex = _REGEX_SIGNS.search(scope) and not re.search(r"^\*|(?<!\\)\*\*", scope)
+    return scope if is_regex else glob_to_regex(scope)
 
 
 def glob_to_regex(glob: str) -> str:

@@ -28,7 +28,7 @@ class Guarding:
         try:
             guard, hits = self._proven(item)
         except LearnError as refusal:
-            return Verdict(place, "refused", str(refusal))
+            return Verdict(place, "refused", f"{refusal} (for {item['for'][0][:80]})")
         self.kept[guard.id] = guard
         history = f" It has {plural(hits, 'hit')} in the project's history." * bool(hits)
         waits = f"It waits for `learn rules accept {guard.id}`. {guard.reason}".rstrip()

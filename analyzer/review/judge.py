@@ -38,6 +38,7 @@ class Judge:
         self._slug, self._sources, self._redact = slug, sources, redact
         self._by_person, self._earlier = by_person, earlier
         self._draft = Draft(list(found))
+        self._whole = "\n".join(line for lines in sources.values() for line in lines)
         self.accepted: list[Edit] = []
         self._heirs: dict[str, str] = {}
         for edit in earlier:
@@ -88,7 +89,8 @@ class Judge:
         if "kind" not in item and op in ("add", "rekind"):
             raise LearnError(f"{op} needs a kind.")
         kind = KINDS[item["kind"]] if "kind" in item else kind_of(old[0])
-        if op == "reword" and kind != kind_of(old[0]):
+        undecided = "kind" in item and any(getattr(each, "observation", False) for each in old)
+        if op == "reword" and (kind != kind_of(old[0]) or undecided):
             op = "rekind"
         fields = self._fields(kind, item.get("fields") or {}, op)
         if old and op == "reword":  # What it leaves as it was stays the source's wording.
@@ -97,7 +99,7 @@ class Judge:
         passages = tuple(dict.fromkeys(cited(each, self._sources) for each in item.get("cite", ())))
         if op == "add" and not passages:
             raise LearnError("add needs cite: the lines that tell it.")
-        lines = Cited("\n".join(self._lines(passages, old)))
+        lines = Cited("\n".join(self._lines(passages, old)), self._whole)
         suggestion = lines.check(fields, suggestion=bool(item.get("suggestion")))
         edit = Edit(op, kind.name, targets, fields, passages or self._own(old), suggestion)
         return self._as_new(edit, kind) if op == "add" else edit

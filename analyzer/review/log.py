@@ -133,7 +133,7 @@ def _checked(row: Row) -> Row:
         texts += (text for each in edit.targets for text in each)
         texts += (text or "" for text in edit.fields.values())
         texts += (text for each in edit.passages for text in (each.path, each.digest, each.quote))
-        numbers += (line for each in edit.passages for line in (each.start, each.end))
+        numbers += (line for each in edit.passages for line in (each.start, each.end, each.lead))
     elif "read" in row:
         numbers += (row["page"], row["pages"])
     else:

@@ -13,6 +13,7 @@ Sources = Mapping[str, Sequence[str]]
 # In a whole file almost any figure occurs somewhere, so a citation must stay a passage.
 MOST_LINES = 40
 _QUOTE_CHARS = 600
+_LEAD_IN = re.compile(r"^#+ |:\**\s*$")
 _CITATION = re.compile(r"(.+):L?(\d{1,9})(?: ?[-–] ?L?(\d{1,9}))?")
 
 
@@ -22,10 +23,12 @@ class Passage(NamedTuple):
     end: int
     digest: str
     quote: str
+    lead: int = 0
+    """How many of its lines only lead up to the quote."""
 
     @property
     def evidence(self) -> Evidence:
-        return Evidence(self.quote, self.path, self.start)
+        return Evidence(self.quote, self.path, self.start + self.lead)
 
     def text_in(self, sources: Sources) -> str:
         return "\n".join(sources[self.path][self.start - 1 : self.end])
@@ -58,7 +61,10 @@ def cited(citation: str, sources: Sources) -> Passage:
             f"cite “{citation}” has {len(filled)} lines of text. Cite 1 to {MOST_LINES}."
         )
     taken = lines[filled[0] - 1 : filled[-1]]
-    return Passage(paths[0], filled[0], filled[-1], _digest(taken), quoted(" ".join(taken)))
+    said = (at for at, line in enumerate(taken) if line.strip() and not _LEAD_IN.search(line))
+    lead = next(said, 0)
+    quote = quoted(" ".join(taken[lead:]))
+    return Passage(paths[0], filled[0], filled[-1], _digest(taken), quote, lead)
 
 
 def quoted(text: str) -> str:
@@ -70,7 +76,8 @@ def followed(passage: Passage, sources: Sources) -> Passage | None:
     length, opening = passage.end - passage.start + 1, passage.quote.split(" ")[0].rstrip("…")
     for path in sorted(sources, key=lambda path: path != passage.path):
         lines = sources[path]
-        starts = (at for at, line in enumerate(lines, 1) if line.lstrip().startswith(opening))
+        quoting = enumerate(lines[passage.lead :], 1)
+        starts = (at for at, line in quoting if line.lstrip().startswith(opening))
         for at in sorted(starts, key=lambda at: abs(at - passage.start)):
             if _digest(lines[at - 1 : at - 1 + length]) == passage.digest:
                 return passage._replace(path=path, start=at, end=at + length - 1)

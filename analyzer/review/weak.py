@@ -25,7 +25,9 @@ def weaknesses(finding: Finding) -> Iterator[str]:
         yield from ["no effect"] * (not finding.failure_mode)
         yield from ["no advice"] * (not finding.avoidance)
     elif isinstance(finding, Pattern):
-        yield from ["neither good nor bad: rekind it, even to pattern"] * finding.observation
+        yield from [
+            "only an observation: give it a kind, pattern if it worked"
+        ] * finding.observation
         yield from ["does not say when it applies"] * (not finding.applicability)
     elif isinstance(finding, Decision) and not finding.rationale:
         yield "no reason"

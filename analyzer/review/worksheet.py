@@ -1,16 +1,20 @@
 """All that a model needs for a review, in pages."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from analyzer.base.errors import LearnError
 from analyzer.base.templates import Templates
+from analyzer.base.worktree import WorkTree
 from analyzer.campaigns.findings import AntiPattern, Finding, Findings, Pattern
 from analyzer.campaigns.sources import Campaign
 from analyzer.review.kinds import fields_of, kind_of, name_of
 from analyzer.review.passages import Sources
 from analyzer.review.weak import weaknesses
 from analyzer.store import recall
+from analyzer.store.from_findings import lessons
 from analyzer.store.model import Learning
 from analyzer.store.rivals import with_opposites
 from analyzer.store.statement import statement
@@ -23,7 +27,7 @@ from analyzer.text.prose import collapse, shorten
 # source. A model that is asked headless does better with a whole campaign before it.
 SOURCE_CHARS, HEADLESS_SOURCE_CHARS = 11_000, 120_000
 FAILURES_A_PAGE = 25
-_RELATED, _ELSEWHERE = 6, 30
+_RELATED, _ELSEWHERE, _FOLDERS = 6, 30, 24
 _FILTERS: dict[str, Callable[..., Any]] = {
     "brief": lambda text, limit: withheld(shorten(collapse(text or ""), limit)),
     "named": name_of,
@@ -110,14 +114,27 @@ def _entry(finding: Finding, notes: Sequence[str], shown: set[tuple[str, int]]) 
 
 
 def _related(store: Store, slug: str, findings: Iterable[Finding]) -> list[tuple[str, Learning]]:
+    """Other sources' failures that a finding's story shows, and the opposites of its advice."""
     related: dict[str, tuple[str, Learning]] = {}
-    for each in sorted(findings, key=lambda each: not isinstance(each, AntiPattern)):
-        if isinstance(each, AntiPattern | Pattern) and len(related) < _RELATED:
-            near = recall.for_task(store, " ".join(fields_of(each).values()))
-            for lesson in [other for other in near if slug not in other.campaigns][:1]:
+    stated = [each for each in findings if each.origin != "derived"]
+    for each in sorted(stated, key=lambda each: not isinstance(each, AntiPattern)):
+        groups = with_opposites(store, list(lessons([each], str)), recall.TELLABLE)
+        for lesson in (*_alike(store, each), *(other for group in groups for other in group)):
+            if set(lesson.campaigns) - {slug}:
                 related.setdefault(lesson.id, (each.id, lesson))
-    return list(related.values())
+    return list(related.values())[:_RELATED]
+
+
+def _alike(store: Store, finding: Finding) -> list[Learning]:
+    """A long story shares words with much, so its name must fit as well."""
+    if not isinstance(finding, AntiPattern):
+        return []
+    named = {each.id for each in recall.for_task(store, finding.name)}
+    return [each for each in recall.for_error(store, "", finding.story) if each.id in named]
 
 
 def _rendered(store: Store, **values: Any) -> str:
+    paths = (PurePosixPath(path) for path in WorkTree(store.project).paths if path[0] != ".")
+    kinds = Counter(f"{'/'.join(p.parent.parts[:4]) or '.'}/*{p.suffix}" for p in paths if p.suffix)
+    values["layout"] = sorted(name for name, _ in kinds.most_common(_FOLDERS))
     return Templates(store.project, _FILTERS).render("worksheet.md.j2", **values).rstrip()

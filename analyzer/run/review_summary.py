@@ -20,9 +20,13 @@ def tally(done: Sequence[Reviewed]) -> str:
 def review_summary(done: Reviewed, *, dry_run: bool) -> str:
     lines = [f"=== /learn review: {done.target or 'unguarded failures'} ===", tally([done])]
     if done.result:
-        lines.append(f"Now: {counts(done.result.findings)}")
+        lines.append(
+            f"Now: {counts(done.result.findings)} | {len(done.result.findings.follow_ups)} follow-ups"
+        )
         lines.append(f"Files: {', '.join(done.result.files) or 'none written'}")
-    lines += (f"Guard {guard.id} {guarding(guard)}" for guard in done.guards)
+    added = (v for v in done.verdicts if v.reason.startswith("Added"))
+    lines += (f"Added {v.id}: {v.name}" for v in added)
+    lines += (f"Guard {g.id} {guarding(g)}{g.reason and '. '}{g.reason}" for g in done.guards)
     for rule in done.rules:
         waits = f"{rule.status} (learn rules accept {rule.id})"
         lines.append(f"Rule {rule.name or waits}: {rule.pattern}")

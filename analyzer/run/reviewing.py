@@ -184,7 +184,9 @@ def _stored(store: Store, word: str) -> Learning:
 
 def _lesson(store: Store, judge: Judge, result: Result, word: str) -> Learning:
     """The run has given each finding its lifelong id. A dry one has not stored it."""
-    if (meant := judge.named(word)) and kind_of(meant).name != "follow_up":
+    if meant := judge.named(word):
+        if kind_of(meant).name == "follow_up":
+            raise LearnError(f"for has “{word[:80]}”, a follow-up, which is no lesson to tell.")
         alike = (each for each in result.findings if name_of(each) == name_of(meant))
         word = lesson_id(max(alike, key=lambda each: each.id == meant.id, default=meant).id)
         if store.dry_run and not correct.find(store, word):

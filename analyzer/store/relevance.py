@@ -7,7 +7,6 @@ texts, so one floor holds for 5 lessons and for 50,000.
 
 import math
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -27,9 +26,9 @@ _EVERYDAY_SHARE = 0.03
 _IN_PASSING, _USUAL_WORDS = 1.0, 50
 # An error is quoted word for word, so two words in a row count for more.
 _QUOTED = 2.0
-# A word that a lesson comes back to is nearer to its point.
-_DWELT_ON = 0.7
-_TASK_FLOOR, _ERROR_FLOOR = 1.3, 9.0
+_TASK_FLOOR, _ERROR_FLOOR = 1.3, 8.0
+# A missed failure costs more than a line, so the one that fits best needs less.
+_LIKELY_FLOOR = -1.0
 # What it takes beyond the floor: a question changes nothing, and a success warns of nothing.
 _FOR_A_QUESTION, _FOR_ADVICE, _FOR_A_DECISION = 3.0, 3.0, 4.0
 # Beside a lesson that fits this much better, one that passes the floor is a distraction.
@@ -69,6 +68,7 @@ class Fit(NamedTuple):
     """The share of the query's weight that the lesson has. Everyday words alone cover nothing."""
     own_score: float
     """The score without the words that only the command has."""
+    shared: int
 
 
 def surprise(root: str, holders: int, size: int) -> float:
@@ -88,10 +88,6 @@ def fit(lesson: Learning, query: Query, weights: Mapping[str, float], size: int)
     aside = _IN_PASSING + math.log(max(1, len(held) / _USUAL_WORDS))
     worth = {r: weights[r] - aside * (r not in name) + _QUOTED * (r in quoted) for r in shared}
 
-    for root, count in Counter(told).items():
-        if root in shared and root not in EVERYDAY:
-            worth[root] += _DWELT_ON * math.log(count)
-
     def score(roots: set[str]) -> float:
         # Of a long query some words are bound to fit, though less than if they were independent.
         sums = enumerate(accumulate(sorted(map(worth.__getitem__, roots), reverse=True)), 1)
@@ -100,7 +96,8 @@ def fit(lesson: Learning, query: Query, weights: Mapping[str, float], size: int)
         return max(likely, default=0) - math.log(chances) if roots - EVERYDAY else -math.inf
 
     covered = sum(map(weights.__getitem__, shared)) / (sum(weights.values()) or 1)
-    return Fit(lesson, score(shared), covered * bool(shared - EVERYDAY), score(shared & query.own))
+    covered *= bool(shared - EVERYDAY)
+    return Fit(lesson, score(shared), covered, score(shared & query.own), len(shared))
 
 
 def showing_error(fits: Sequence[Fit]) -> list[Learning]:
@@ -110,9 +107,11 @@ def showing_error(fits: Sequence[Fit]) -> list[Learning]:
 
 def bearing_on(fits: Sequence[Fit], query: Query) -> list[Learning]:
     """The best first. Whoever asks with a word or two gets the lessons that have them."""
-    floor = _TASK_FLOOR + _FOR_A_QUESTION * (query.is_question and not query.asked)
-    scored = [each._replace(score=each.score - _handicap(each.lesson)) for each in fits]
-    return _best([e for e in scored if e.score >= floor or (query.asked and e.covered >= _COVERED)])
+    idle = _FOR_A_QUESTION * (query.is_question and not query.asked)
+    scored = [each._replace(score=each.score - _handicap(each.lesson) - idle) for each in fits]
+    sure = [e for e in scored if e.score >= _TASK_FLOOR or (query.asked and e.covered >= _COVERED)]
+    failures = (e for e in scored if e.lesson.kind == "antipattern" and e.shared > 1)
+    return _best(sure) or _best([e for e in failures if e.score >= _LIKELY_FLOOR])[:1]
 
 
 def _handicap(lesson: Learning) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from analyzer.jsregex.backtracking import POLYNOMIAL
 from analyzer.rules import citadel_gate
 from analyzer.rules.guards.matching import covers, edit_hits, fires
 from analyzer.rules.guards.model import Guard
@@ -38,7 +39,9 @@ def flaw(guard: Guard) -> str | None:
     if overrides_instructions(guard.message):
         return "its message reads like an attempt to override an agent's instructions"
     for name in ("pattern", "unless", "files"):
-        if found := citadel_gate.flaw(getattr(guard, name)):
+        found = citadel_gate.flaw(getattr(guard, name))
+        # A path is too short for anything but exponential time to matter.
+        if found and not (name == "files" and found.endswith(POLYNOMIAL)):
             return f"its {name} is {found}"
     try:
         return _disproof(guard)
