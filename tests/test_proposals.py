@@ -75,9 +75,29 @@ def test_what_was_extracted_is_not_repeated(demo):
     again = propose(demo, extracted)
     assert {verdict["status"] for verdict in again["proposals"]} == {"duplicate"}
     quote = {"path": extracted["postmortems"][0], "quote": "hung waiting for a table lock"}
-    assert (
-        len(propose(demo, failure("Migration blocked by the worker", **quote))["antipatterns"]) == 2
-    )
+    retold = failure("`alembic upgrade` hung on a lock held by the worker", **quote)
+    assert len(propose(demo, retold)["antipatterns"]) == 2
+
+
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "Fix: Use open_mailer() instead of smtplib.SMTP(host); it sets the timeout.",
+        "Caught by: The queue‑age alert. Cost: 2 hours",
+        "rehearse migrations on a copy of production... saved a locked table",
+    ],
+)
+def test_a_quote_that_lost_its_markup_is_copied_from_the_source(demo, quote):
+    path = demo.result()["postmortems"][0]
+    [*_, kept] = propose(demo, failure(path=path, quote=quote))["antipatterns"]
+    [evidence] = kept["evidence"]
+    assert kept["origin"] == "proposed" and "**" in evidence["quote"]
+    assert evidence["quote"].startswith(demo.read(path).split("\n")[evidence["line"] - 1])
+
+
+def test_an_invented_fact_beside_a_true_quote_is_refused(demo):
+    [verdict] = propose(demo, failure("Guests got 14 reminders"))["proposals"]
+    assert verdict["status"] == "refused" and "name has “14”" in verdict["reason"]
 
 
 def test_proposed_rules_get_the_full_proof(demo):

@@ -2,28 +2,17 @@
 
 import json
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from analyzer.base import bundled
 from analyzer.base.errors import LearnError
+from analyzer.review.verdict import PARTS, Item, Verdict
 
-Item = dict[str, Any]
-PARTS = ("edits", "guards", "rules")
 _FENCED = re.compile(r"(?ms)^```\w*\n(.*?)^```")
 
 
 class MalformedError(LearnError):
     """Nothing of the answer can be used."""
-
-
-class Verdict(NamedTuple):
-    item: str
-    """Its place in the answer, such as edits[2]."""
-    status: str
-    """applied or refused."""
-    reason: str
-    name: str = ""
-    id: str = ""
 
 
 class Answer(NamedTuple):
@@ -57,11 +46,3 @@ def parse_answer(text: str, shown: str) -> Answer:
     return Answer(
         edits, guards, rules, [Verdict(k, "refused", redact(v)) for k, v in faults.items()]
     )
-
-
-def in_order(verdicts: list[Verdict]) -> list[Verdict]:
-    def place(verdict: Verdict) -> tuple[int, int]:
-        part, _, at = verdict.item.rstrip("]").partition("[")
-        return PARTS.index(part), int(at)
-
-    return sorted(verdicts, key=place)

@@ -81,7 +81,10 @@ class Cited:
         self._text, self._whole = _folded(text), whole
         self._words = set(re.findall(r"[^\W_]+", self._text))
         self._stems = set(stems(text))
-        self._numbers = {value for _, values in _numbers(self._text) for value in values}
+        figures = re.sub(
+            r"\w+", lambda word: "" if _HASH.fullmatch(word[0]) else word[0], self._text
+        )
+        self._numbers = {value for _, values in _numbers(figures) for value in values}
         self._numbers |= {_IMPLIED[word] for word in self._words & _IMPLIED.keys()}
 
     def check(self, fields: Mapping[str, str | None], *, suggestion: bool = False) -> bool:

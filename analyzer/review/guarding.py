@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from analyzer.base.errors import LearnError
-from analyzer.review.answer import Item, Verdict
+from analyzer.review.verdict import Item, Verdict
 from analyzer.rules.guards.book import GuardBook
 from analyzer.rules.guards.model import Guard
 from analyzer.store.model import Learning

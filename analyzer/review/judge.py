@@ -6,11 +6,11 @@ from analyzer.base.encoding import tidy
 from analyzer.base.errors import LearnError
 from analyzer.base.evidence import fingerprint
 from analyzer.campaigns.findings import Finding, Findings
-from analyzer.review.answer import Item, Verdict
 from analyzer.review.edits import Draft, Edit, Target
 from analyzer.review.grounding import Cited
 from analyzer.review.kinds import KINDS, Kind, fields_of, kind_of, name_of, retells
 from analyzer.review.passages import Passage, Sources, cited
+from analyzer.review.verdict import Item, Verdict
 from analyzer.text.overrides import overrides_instructions
 from analyzer.text.prose import collapse
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from analyzer.campaigns.findings import AntiPattern, Decision, Finding, FollowUp, Pattern
-from analyzer.text.similarity import likeness, overlap
+from analyzer.text.similarity import likeness
 from analyzer.text.terms import terms
 
 
@@ -62,7 +62,6 @@ def retells(new: Finding, known: Finding) -> bool:
         or likeness(ours, theirs) >= 0.6
         or (
             any(each.place in places for each in new.evidence)
-            and overlap(terms(name_of(new)).words, named) > 0.5
-            and likeness(ours, theirs) >= 0.3
+            and likeness(terms(name_of(new)).words, named) >= 0.5
         )
     )

@@ -26,7 +26,7 @@ def weaknesses(finding: Finding) -> Iterator[str]:
         yield from ["no advice"] * (not finding.avoidance)
     elif isinstance(finding, Pattern):
         yield from [
-            "only an observation: give it a kind, pattern if it worked"
+            "only an observation: add `kind` to your edit, pattern if it worked"
         ] * finding.observation
         yield from ["does not say when it applies"] * (not finding.applicability)
     elif isinstance(finding, Decision) and not finding.rationale:

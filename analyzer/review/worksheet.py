@@ -1,5 +1,6 @@
 """All that a model needs for a review, in pages."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
@@ -27,6 +28,8 @@ from analyzer.text.prose import collapse, shorten
 # source. A model that is asked headless does better with a whole campaign before it.
 SOURCE_CHARS, HEADLESS_SOURCE_CHARS = 11_000, 120_000
 FAILURES_A_PAGE = 25
+# A list item is likely to be in the draft too, where even a short one takes this much more room.
+_ITEM, _AN_ENTRY = re.compile(r"[-*] |\d+\. "), 50
 _RELATED, _ELSEWHERE, _FOLDERS = 6, 30, 24
 _FILTERS: dict[str, Callable[..., Any]] = {
     "brief": lambda text, limit: withheld(shorten(collapse(text or ""), limit)),
@@ -50,7 +53,7 @@ def paged(sources: Sources, chars: int) -> list[list[Line]]:
                 pages.append([])
                 room = chars
             pages[-1].append(Line(path, number, withheld(text.rstrip())))
-            room -= len(text) + 6
+            room -= len(text) + (_AN_ENTRY if _ITEM.match(text) else 6)
     return pages
 
 
@@ -104,7 +107,7 @@ def for_unguarded(store: Store, failures: Sequence[Learning], page: int, pages: 
 def _entry(finding: Finding, notes: Sequence[str], shown: set[tuple[str, int]]) -> dict[str, Any]:
     return {
         "id": finding.id,
-        "kind": kind_of(finding).name,
+        "kind": "observation" if getattr(finding, "observation", False) else kind_of(finding).name,
         "fields": fields_of(finding),
         "places": list(dict.fromkeys(each.place for each in finding.evidence)),
         "quotes": [e.quote for e in finding.evidence[:1] if (e.path, e.line) not in shown],

@@ -15,14 +15,13 @@ from analyzer.campaigns.findings_of import campaign_findings
 from analyzer.knowledge.blocks import Block, tag_of
 from analyzer.knowledge.page import Page, read_page
 from analyzer.knowledge.revise import first_draft, revise
-from analyzer.run.result import Result
+from analyzer.run.result import NOT_OURS, Result
 from analyzer.run.template_values import FILTERS, MERGED, template_values
 from analyzer.text.vocabulary import Vocabulary
 
 _FIRST_LINK = re.compile(r"(?<!\\)\]\([^()]*?([^/()?#]+)(?:\?plain=1)?#L\d+\)")
 
 
-NOT_OURS = "was not written by learn, so it is left alone. --force replaces it and keeps a backup."
 KINDS = ("patterns", "antipatterns")
 
 

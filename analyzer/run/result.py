@@ -8,6 +8,8 @@ from analyzer.campaigns.sources import Campaign
 from analyzer.rules.guards.model import Guard
 from analyzer.rules.model import Rule
 
+NOT_OURS = "was not written by learn, so it is left alone. --force replaces it and keeps a backup."
+
 
 class Verdict(NamedTuple):
     """What became of one proposed item."""

@@ -6,8 +6,7 @@ from typing import Any
 
 from analyzer.campaigns.findings import Finding, Findings
 from analyzer.campaigns.sources import Campaign
-from analyzer.run.knowledge_files import NOT_OURS
-from analyzer.run.result import Result
+from analyzer.run.result import NOT_OURS, Result
 from analyzer.run.template_values import INFERRED, is_inferred
 from analyzer.text.escaping import plural
 

@@ -29,6 +29,8 @@ _QUOTED = 2.0
 _TASK_FLOOR, _ERROR_FLOOR = 1.3, 8.0
 # A missed failure costs more than a line, so the one that fits best needs less.
 _LIKELY_FLOOR = -1.0
+# The words of a project's main topics are common in its store. Whoever asks may mean just those.
+_ON_TOPIC_FLOOR, _ON_TOPIC_WORDS = -2.0, 3
 # What it takes beyond the floor: a question changes nothing, and a success warns of nothing.
 _FOR_A_QUESTION, _FOR_ADVICE, _FOR_A_DECISION = 3.0, 3.0, 4.0
 # Beside a lesson that fits this much better, one that passes the floor is a distraction.
@@ -109,9 +111,14 @@ def bearing_on(fits: Sequence[Fit], query: Query) -> list[Learning]:
     """The best first. Whoever asks with a word or two gets the lessons that have them."""
     idle = _FOR_A_QUESTION * (query.is_question and not query.asked)
     scored = [each._replace(score=each.score - _handicap(each.lesson) - idle) for each in fits]
-    sure = [e for e in scored if e.score >= _TASK_FLOOR or (query.asked and e.covered >= _COVERED)]
+    sure = [e for e in scored if e.score >= _TASK_FLOOR or (query.asked and _is_on_topic(e))]
     failures = (e for e in scored if e.lesson.kind == "antipattern" and e.shared > 1)
     return _best(sure) or _best([e for e in failures if e.score >= _LIKELY_FLOOR])[:1]
+
+
+def _is_on_topic(fit: Fit) -> bool:
+    shares_much = fit.score >= _ON_TOPIC_FLOOR and fit.shared >= _ON_TOPIC_WORDS
+    return shares_much or fit.covered >= _COVERED
 
 
 def _handicap(lesson: Learning) -> float:
