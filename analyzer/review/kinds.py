@@ -62,6 +62,6 @@ def retells(new: Finding, known: Finding) -> bool:
         or likeness(ours, theirs) >= 0.6
         or (
             any(each.place in places for each in new.evidence)
-            and likeness(terms(name_of(new)).words, named) >= 0.5
+            and likeness(terms(name_of(new)).words, named) >= 0.75
         )
     )
