@@ -13,6 +13,9 @@ def main(argv: list[str] | None = None) -> int:
         from analyzer.agent.hook import respond
 
         return respond(words)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # Closed by the caller, as with `>&-`.
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
     # What we print is the sources' text, whatever the locale can show.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
@@ -51,5 +54,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _fail(message: str, code: int) -> int:
-    print(message, file=sys.stderr)
+    from analyzer.commands.output import notify
+
+    notify([message])
     return code

@@ -17,7 +17,7 @@ EDGE = {
     "run": "analyze knowledge_files lessons manage pipeline proposals setbacks undo",
     "store": "add capture correct dossier embedding feed files guarded index left_out linking portfolio prune query recall rivals store unlearned",
     "store.exchange": "exporting importing",
-    "rules": "book check doctor harness hazards log merge receipt",
+    "rules": "book changed check doctor harness hazards log merge receipt repeated_keys saving silence",
     "rules.guards": "book log render",
     "rules.sources": "changes",
     "campaigns": "discover history resolve telemetry",

@@ -59,7 +59,7 @@ def _mistakes(turn: Turn, store: Store, path: str, text: str, lines: set[int]) -
         likely = [
             r for r in named if could_cover(r.file_pattern, path) and could_match(r.pattern, text)
         ]
-        enforcer = Enforcer(likely)
+        enforcer = Enforcer(likely, lambda: RuleLog(turn.project).patterns_for_code())
         for violation in enforcer.violations(enforcer.covering(path), path, text, lines):
             yield [_rule_note(store, violation, harness.text)]
         turn.problems += enforcer.timeouts
@@ -67,7 +67,7 @@ def _mistakes(turn: Turn, store: Store, path: str, text: str, lines: set[int]) -
 
 
 def _rule_note(store: Store, violation: Violation, harness_text: str) -> Note:
-    hit, rule = violation
+    hit, rule = violation.hit, violation.rule
     logged = (each.rule for each in RuleLog(store.project).records.values())
     learned = next((each for each in logged if each.name == rule.name and each.evidence), None)
     wrong = f"Line {hit.line}: {shorten(bundled.secrets().redact(hit.text.strip()), 100)}"

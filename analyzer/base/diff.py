@@ -11,7 +11,7 @@ _HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 class Change(NamedTuple):
     path: str
     line: int
-    """Where the added lines start."""
+    """Where the added lines start. Without any, the line before the removed ones."""
     removed: list[str]
     added: list[str]
 
@@ -36,8 +36,18 @@ def parse_diff(text: str) -> Iterator[Change]:
                 yield change
 
 
+def compare(path: str, old: str, new: str) -> Iterator[Change]:
+    """The same changes, from the two texts."""
+    from difflib import SequenceMatcher
+
+    before, after = (text.replace("\r\n", "\n").split("\n") for text in (old, new))
+    for kind, start, end, first, last in SequenceMatcher(None, before, after).get_opcodes():
+        if kind != "equal":
+            yield Change(path, first + (last > first), before[start:end], after[first:last])
+
+
 def _unquote(path: str) -> str:
     if not path.startswith('"'):
         return path
-    unescaped = codecs.decode(path[1:-1].encode(), "unicode_escape")
-    return unescaped.encode("latin-1").decode("utf-8", "replace")
+    unescaped = codecs.decode(path[1:-1].encode("utf-8", "surrogateescape"), "unicode_escape")
+    return unescaped.encode("latin-1").decode("utf-8", "surrogateescape")

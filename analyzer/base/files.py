@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from analyzer.base import limits
-from analyzer.base.errors import LearnError
+from analyzer.base.errors import LearnError, UnreadableError
 
 
 def read_bytes(path: Path, shown: str, limit: int = limits.DOCUMENT_BYTES) -> bytes | None:
@@ -21,7 +21,7 @@ def read_bytes(path: Path, shown: str, limit: int = limits.DOCUMENT_BYTES) -> by
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise LearnError(f"Cannot read {shown}: {error.strerror}.") from None
+        raise UnreadableError(shown, error) from None
 
 
 def write_bytes(path: Path, data: bytes, *, durable: bool = True) -> None:

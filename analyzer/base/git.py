@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from analyzer.base import limits
 from analyzer.base.commit import Commit
@@ -26,11 +27,19 @@ _PLAIN_DIFF = (
     *("--relative", "--ignore-submodules", "--src-prefix=a/", "--dst-prefix=b/"),
 )
 _LOG = ("log", "-z", "--format=%H %at %B", f"--max-count={limits.HISTORY_COMMITS}")
+_COUNTED = re.compile(r"([\d-]+)\t[\d-]+\t(?:\0([^\0]+)\0)?([^\0]+)")
 _LISTED = ("log", "--no-walk=unsorted", "--stdin", "--format=%x00%H")
 
 
 class GitError(LearnError):
     pass
+
+
+class ChangedFile(NamedTuple):
+    path: str
+    former: str
+    binary: bool
+    """Git will show none of its lines."""
 
 
 class Git:
@@ -46,10 +55,11 @@ class Git:
 
     def _run(self, *arguments: str, given: str = "", settings: Sequence[str] = ()) -> str:
         # Inside a git hook, GIT_DIR and GIT_INDEX_FILE would point us at another repository.
+        # The user's own settings stay: in a container, safe.directory comes this way.
         env = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith("GIT_") or name in ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM")
+            if not name.startswith("GIT_") or name.startswith("GIT_CONFIG_")
         }
         env |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
         options = [word for each in (*_SETTINGS, *settings) for word in ("-c", each)]
@@ -65,7 +75,8 @@ class Git:
                 raise GitError(f"git {arguments[0]} did not answer in 5 minutes") from None
         if git.returncode:
             cause = errors.decode(errors="replace").strip().split("\n")[0]
-            raise GitError(f"git {arguments[0]} failed: {cause.removeprefix('fatal: ')}")
+            cause = cause.removeprefix("fatal: ") or f"exit code {git.returncode}"
+            raise GitError(f"git {arguments[0]} failed: {cause}")
         return output.decode("utf-8", "surrogateescape")
 
     @cached_property
@@ -78,6 +89,14 @@ class Git:
 
     def is_shallow(self) -> bool:
         return self._run("rev-parse", "--is-shallow-repository").strip() == "true"
+
+    def has_branches(self) -> bool:
+        """Whether history has another line than this one, here or in a remote."""
+        refs = self._run("for-each-ref", "--count=2", "refs/heads", "refs/remotes")
+        return refs.count("\n") > 1
+
+    def is_set(self, flag: str) -> bool:
+        return self._run("config", "--type=bool", "--default=false", flag).strip() == "true"
 
     def first_commit(self) -> str | None:
         """None before the first commit, and in a shallow clone, whose history starts later."""
@@ -131,10 +150,15 @@ class Git:
 
     def show(self, revision: str, path: str) -> str:
         """Empty if git does not have it."""
+        return self.blob(revision, path).decode("utf-8", "replace")
+
+    def blob(self, revision: str, path: str) -> bytes:
+        """Empty if git does not have it."""
         try:
-            return _text(self._run("cat-file", "blob", f"{revision}:./{path}"))
+            output = self._run("cat-file", "blob", f"{revision}:./{path}")
         except GitError:
-            return ""
+            return b""
+        return output.encode("utf-8", "surrogateescape")
 
     def commit_text(self, hash: str) -> str:
         """Its message and its changed lines; empty if git does not have it."""
@@ -157,14 +181,32 @@ class Git:
         names = self._run("ls-files", "-z", "--exclude-standard", *kinds).split("\0")
         return sorted(set(filter(None, names)))
 
-    def changes_since(self, ref: str) -> str:
-        """The work tree against the point where it left `ref`."""
-        base = ref if ref == "HEAD" else self._run("merge-base", "--", ref, "HEAD").strip()
+    def fork_point(self, ref: str) -> str:
+        """The commit at which HEAD left `ref`."""
+        try:
+            return ref if ref == "HEAD" else self._run("merge-base", "--", ref, "HEAD").strip()
+        except GitError as error:
+            cause = str(error)
+        if self.is_shallow():
+            raise GitError(
+                f"This is a shallow clone, and it lacks the commit where HEAD left {ref}. Fetch "
+                "that branch with `git fetch --unshallow`, or give actions/checkout "
+                "`fetch-depth: 0`."
+            )
+        if cause.endswith("exit code 1"):
+            raise GitError(f"{ref} and HEAD have no commit in common. Give another branch.")
+        raise GitError(f"Cannot compare with {ref}: {cause}. Give a branch or a commit.")
+
+    def changes_since(self, base: str) -> tuple[list[ChangedFile], str]:
+        """The work tree against a commit: each file that is there and differs, and the patch."""
         # Comparing with the work tree would run each configured clean filter.
         names = self._run("config", "--list", "--name-only").split("\n")
         drivers = {name.rpartition(".")[0] for name in names if name.startswith("filter.")}
         off = [f"{d}.{key}" for d in drivers for key in ("clean=", "process=", "required=false")]
-        return self._run("diff", *_PLAIN_DIFF, base, "--", settings=off)
+        options = (*_PLAIN_DIFF, "--diff-filter=d", "--numstat", "-z")
+        counts, _, patch = self._run("diff", *options, base, "--", settings=off).partition("\0\0")
+        listed = _COUNTED.findall(counts)
+        return [ChangedFile(path, old or path, added == "-") for added, old, path in listed], patch
 
 
 def _text(output: str) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 Location = Sequence[str | int]
@@ -49,6 +49,26 @@ def remove(text: str, location: Location) -> str:
     if index:
         return text[: members[index - 1].end] + text[members[index].end :]
     return text[: members[0].start] + text[members[1].start :]
+
+
+def repeats(text: str) -> Iterator[tuple[Location, int]]:
+    """Each key that its object already has, and its line. A reader keeps only the last."""
+    waiting: list[tuple[Location, int]] = [((), _skip(text, 0))]
+    for location, at in waiting:
+        seen = set()
+        for member in _members(text, at)[0] if text[at] in "[{" else ():
+            if member.key in seen:
+                yield (*location, member.key), text.count("\n", 0, member.start) + 1
+            seen.add(member.key)
+            waiting.append(((*location, member.key), member.value))
+
+
+def values(text: str, location: Location) -> dict[str | int, list[Any]]:
+    """Every value that the object at this location gives each key."""
+    found: dict[str | int, list[Any]] = {}
+    for member in _members(text, _locate(text, location)[0])[0]:
+        found.setdefault(member.key, []).append(json.loads(text[member.value : member.end]))
+    return found
 
 
 def _skip(text: str, at: int) -> int:

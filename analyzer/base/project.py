@@ -11,7 +11,7 @@ from typing import Any
 from analyzer.base import limits
 from analyzer.base.conflicts import refuse_conflict
 from analyzer.base.encoding import Saved, decode
-from analyzer.base.errors import LearnError
+from analyzer.base.errors import LearnError, UnreadableError
 from analyzer.base.files import append_bytes, read_bytes, write_bytes
 from analyzer.base.home import home
 from analyzer.base.lock import LOCK_SECONDS, lock
@@ -58,6 +58,8 @@ class Project:
                 if unusual or path.is_symlink()
                 else path
             )
+        except PermissionError as error:
+            raise UnreadableError(relative, error) from None
         except (OSError, RuntimeError, ValueError) as error:
             raise LearnError(f"{relative!r} is not a usable path: {error}.") from None
 
@@ -135,6 +137,12 @@ class Project:
         linked = (_linked(path) for path in sorted(common.glob("worktrees/*/gitdir")))
         trees = (path.parent for path in linked if path and path.is_file())
         return [common.parent if common.name == ".git" else common, *trees]
+
+    @cached_property
+    def subfolder(self) -> str:
+        """The way from the repository's root to the project, with its slash; mostly empty."""
+        tops = (each for each in (self.root, *self.root.parents) if (each / ".git").exists())
+        return "".join(f"{part}/" for part in self.root.relative_to(next(tops, self.root)).parts)
 
     @cached_property
     def name(self) -> str:

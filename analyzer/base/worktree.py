@@ -5,7 +5,7 @@ from functools import cached_property
 
 from analyzer.base import limits
 from analyzer.base.encoding import decode_anyway
-from analyzer.base.errors import LearnError
+from analyzer.base.errors import LearnError, UnreadableError
 from analyzer.base.files import read_bytes
 from analyzer.base.git import Git, GitError
 from analyzer.base.project import HARNESS, KNOWLEDGE, Project
@@ -20,7 +20,8 @@ class WorkTree:
         self._texts: dict[str, str] = {}
         self._kept = 0
         self.skipped: list[str] = []
-        """Why files could not be read."""
+        """Why files were passed over: they are too large, or lead out of the project."""
+        self.unreadable: list[str] = []
 
     @cached_property
     def paths(self) -> list[str]:
@@ -34,7 +35,13 @@ class WorkTree:
     def _walk(self) -> list[str]:
         found: list[str] = []
         root = self._project.root
-        for parent, folders, names in os.walk(root):
+
+        def note(error: OSError) -> None:
+            self.unreadable.append(
+                str(UnreadableError(os.path.relpath(error.filename, root), error))
+            )
+
+        for parent, folders, names in os.walk(root, onerror=note):
             if "pyvenv.cfg" in names:
                 folders.clear()
                 continue
@@ -51,7 +58,8 @@ class WorkTree:
             real = self._project.path(path)
             data = b"" if real.is_dir() else read_bytes(real, path, limits.SOURCE_FILE_BYTES) or b""
         except LearnError as error:
-            self.skipped.append(str(error))
+            causes = self.unreadable if isinstance(error, UnreadableError) else self.skipped
+            causes.append(str(error))
             data = b""
         text = decode_anyway(data)
         text = "" if "\0" in text[:8000] else text

@@ -1,6 +1,8 @@
 """The command line. docs/cli.md is generated from it."""
 
 import argparse
+import os
+import re
 
 from analyzer import __version__
 from analyzer.commands import store_arguments
@@ -16,11 +18,16 @@ _OTHER_NAMES = {
     "find": "search",
     "doctor": "rules doctor",
     "help": "--help",
+    "--compile": "import .planning/wiki",
+    "--from-evolve": "import .planning/evolve/TARGET/pattern-library.md",
 }
 
 
 def parse_arguments(words: list[str]) -> argparse.Namespace:
     ordered = _verb_first(words)
+    if ordered[0] == "check":
+        # pre-commit puts no `--` before the files once a user has set the hook's `args`.
+        ordered = [f"./{word}" if _is_dashed_file(word) else word for word in ordered]
     # Building only the verb's own parser keeps start-up short.
     return build_parser(ordered[0]).parse_args(ordered)
 
@@ -46,6 +53,11 @@ def build_parser(only: str = "") -> Parser:
             command.set_defaults(module=verb + "_" * (verb == "import"))
             declare(command)
     return parser
+
+
+def _is_dashed_file(word: str) -> bool:
+    """No flag is spelled with one dash and a word, or with a dot or a slash in its name."""
+    return bool(re.match(r"-[^-].|-[^=]*[./]", word)) and os.path.lexists(word)
 
 
 def _after_shared_flags(words: list[str]) -> int:
@@ -120,7 +132,7 @@ def _rules(parser: Parser) -> None:
         help="for a rule or an edit guard: such as 'src/**/*.py'",
     )
     add("--message", metavar="TEXT", help="what to do instead; a guard with --for needs none")
-    add("--name", help="a rule's name (default: manual-N)")
+    add("--name", help="a rule's name (default: manual-N, or manual-HASH if there are branches)")
     add("--bad", metavar="TEXT", action="append", default=[], help="what it must fire on")
     add("--good", metavar="TEXT", action="append", default=[], help="what it must spare")
     add("--on", choices=("command", "error", "edit"), help="make a guard for this moment")
@@ -156,8 +168,12 @@ def _rules(parser: Parser) -> None:
     doctor.set_defaults(module="doctor")
     doctor.add_argument("--fix", action="store_true", help="repair what has one clear meaning")
     doctor.add_argument(
-        "names", nargs="*", metavar="NAME", help="with --fix: only these, even if they would nag"
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help="only these rules; --fix repairs them even if they would nag",
     )
+    doctor.add_argument("--verbose", action="store_true", help="every rule's faults and hits")
     for writer in (new, accept, remove, doctor):
         citadel_flag(writer)
         shared_flags(writer, writes=True)
@@ -178,6 +194,11 @@ def _check(parser: Parser) -> None:
         choices=("text", "github", "sarif", "json"),
         default="text",
         help="default: text",
+    )
+    add(
+        "--strict",
+        action="store_true",
+        help="also fail if a rule or a file had to be skipped, or there is no rule",
     )
     shared_flags(parser, writes=False)
 

@@ -1,10 +1,11 @@
 """Results go to stdout; notices, progress and questions go to stderr."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 T = TypeVar("T")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -12,16 +13,24 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def show(text: str) -> None:
     """Text from a repository must not be able to drive the terminal."""
-    print(_CONTROL.sub(" ", text))
+    _write(sys.stdout, _CONTROL.sub(" ", text))
 
 
 def show_json(**fields: Any) -> None:
-    print(json.dumps({"version": 1, **fields}, indent=2, ensure_ascii=False))
+    _write(sys.stdout, json.dumps({"version": 1, **fields}, indent=2, ensure_ascii=False))
 
 
 def notify(notices: Iterable[str]) -> None:
     for notice in dict.fromkeys(notices):
-        print(_CONTROL.sub(" ", notice), file=sys.stderr)
+        _write(sys.stderr, _CONTROL.sub(" ", notice))
+
+
+def _write(stream: TextIO, text: str) -> None:
+    """A reader that stops early, as `| head` does, must not change our exit code."""
+    try:
+        print(text, file=stream, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def progress(items: Sequence[T], label: str) -> Iterable[T]:

@@ -5,7 +5,7 @@ parsed, and written out again with every class and anchor spelled in full.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -36,6 +36,11 @@ class Hit(NamedTuple):
     text: str
 
 
+class Position(NamedTuple):
+    line: int
+    column: int
+
+
 class Matcher:
     """Raises PatternError for a pattern that node refuses, and TimeoutError on a runaway match."""
 
@@ -57,8 +62,10 @@ class Matcher:
             return False
         return bool(self._compiled.search(code_units(text), timeout=limits.MATCH_SECONDS))
 
-    def hits(self, path: str, text: str) -> Iterator[tuple[Hit, int]]:
-        """The first match on each line, and the line on which that match ends."""
+    def hits(
+        self, path: str, text: str, counts: Callable[[Position], bool] = lambda start: True
+    ) -> Iterator[tuple[Hit, Position]]:
+        """The first match that counts on each line, and the place just after it."""
         if self.needle not in text:
             return
         units = code_units(text)
@@ -67,14 +74,12 @@ class Matcher:
         line, counted, reported = 1, 0, 0
         for start, end in found:
             line, counted = line + units.count("\n", counted, start), start
-            if line != reported:
+            if line != reported and counts(first := Position(line, _column(units, start))):
                 reported = line
-                before = units[units.rfind("\n", 0, start) + 1 : start]
-                column = len(before) - len(re.findall("[\ud800-\udbff]", before)) + 1
-                shown = lines[line - 1].removesuffix("\r")[:_SHOWN_LINE_CHARS]
+                end -= end > start and units[end - 1] == "\n"
                 yield (
-                    Hit(path, line, column, shown),
-                    line + units.count("\n", start, max(end - 1, 0)),
+                    Hit(path, *first, lines[line - 1].removesuffix("\r")[:_SHOWN_LINE_CHARS]),
+                    Position(line + units.count("\n", start, end), _column(units, end)),
                 )
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
@@ -93,6 +98,12 @@ def escape(code: str) -> str:
     """A pattern for this literal text that the hook's skip check lets through."""
     escaped = re.sub(r"[\\^$.*+?()\[\]{}]", r"\\\g<0>", code)
     return escaped.replace("|", r"\x7c").replace("\n", r"\n")
+
+
+def _column(units: str, at: int) -> int:
+    """In characters, of which some take two code units."""
+    before = units[units.rfind("\n", 0, at) + 1 : at]
+    return len(before) - len(re.findall("[\ud800-\udbff]", before)) + 1
 
 
 def _write(node: Node) -> str:

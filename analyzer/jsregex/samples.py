@@ -21,15 +21,15 @@ def is_literal(pattern: str) -> bool:
 
 def _spelled_out(node: Node) -> bool:
     if isinstance(node, Quantified):
-        return isinstance(node.body, Chars) and _pick(node.body) == " "
+        return isinstance(node.body, Chars) and pick(node.body) == " "
     if isinstance(node, Chars):
-        return sum(high - low + 1 for low, high in node.ranges) <= 2 or _pick(node) == " "
+        return sum(high - low + 1 for low, high in node.ranges) <= 2 or pick(node) == " "
     return not isinstance(node, Group) or node.looks
 
 
 def _sample(node: Node, stars: int) -> str:
     if isinstance(node, Chars):
-        return _pick(node)
+        return pick(node)
     if isinstance(node, Quantified):
         wanted = stars if node.most is None and isinstance(node.body, Chars) else 0
         return _sample(node.body, stars) * max(node.least, wanted)
@@ -38,7 +38,7 @@ def _sample(node: Node, stars: int) -> str:
     return ""
 
 
-def _pick(chars: Chars) -> str:
+def pick(chars: Chars) -> str:
     for char in "x0 ":
         if any(low <= ord(char) <= high for low, high in chars.ranges):
             return char

@@ -18,12 +18,14 @@ from analyzer.jsregex.matching import escape, matcher
 from analyzer.jsregex.samples import sample_text
 from analyzer.jsregex.syntax import PatternError
 from analyzer.rules import citadel_gate
-from analyzer.rules.harness import Harness, recover
+from analyzer.rules.harness import Harness
 from analyzer.rules.log import RuleLog
 from analyzer.rules.merge import merge_rules
 from analyzer.rules.model import Example, HarnessRule, Rule, RuleState
 from analyzer.rules.proof import prove, tree_hits
 from analyzer.rules.rewrite import as_intended
+from analyzer.rules.repeated_keys import RepeatedKeys
+from analyzer.rules.saving import recover, save
 from analyzer.rules.settle import MANUAL, is_entry_of, was_removed
 from analyzer.rules.sources.candidates import redacted
 from analyzer.rules.sources.changes import read_changes
@@ -47,13 +49,13 @@ class RuleBook:
     def known(self) -> list[Listed]:
         """Every rule of harness.json, ours or not, and then those that are only in the rule log."""
         harness, log = Harness(self._project), RuleLog(self._project)
-        self.notices += log.notices
+        self.notices += log.notices + RepeatedKeys(harness).notices
         records = list(log.records.values())
         listed = []
         for entry in harness.rules:
-            ours = next(
-                (r for r in records if r.state == "merged" and is_entry_of(entry, r.rule)), None
-            )
+            fitting = (r for r in records if r.state == "merged" and is_entry_of(entry, r.rule))
+            # After a merge, two rules may have one name.
+            ours = max(fitting, key=lambda r: r.rule.pattern == entry.pattern, default=None)
             records = [record for record in records if record is not ours]
             listed.append(Listed(_as_written(entry, ours.rule if ours else None), "merged"))
         for record in records:
@@ -86,7 +88,8 @@ class RuleBook:
             )
         if kind := bundled.secrets().kind_in(f"{stated.pattern} {stated.message}"):
             raise LearnError(f"The rule holds a secret or personal data ({kind}). Take that out.")
-        if name and any(name == each.rule.name for each in self.known()):
+        others = (each.rule for each in self.known() if each.rule.pattern != stated.pattern)
+        if name and any(name == rule.name for rule in others):
             raise LearnError(f"There is already a rule named {name}. Choose another --name.")
         if (self._project.root / stated.files).is_dir():
             stated = stated._replace(files=stated.files.rstrip("/") + "/**")
@@ -107,6 +110,8 @@ class RuleBook:
         if rule.status == "rejected":
             raise LearnError(f"The rule was not added. {rule.reason}")
         [added] = self._merge([replace(rule, name=name)], insist=rule.status == "pending")
+        if added.state == "rejected":
+            raise LearnError(f"The rule was not added. {added.rule.reason}")
         if added.state == "suggested":
             self.notices.append(f"To merge it all the same: learn rules accept {rule.id}")
         return added
@@ -161,7 +166,8 @@ class RuleBook:
         # `known` starts with the harness's rules, in their order.
         positions = [at for at, each in enumerate(known[: len(harness.rules)]) if each in chosen]
         if positions:
-            harness.save(harness.without(positions), self._citadel, dry_run=self._dry_run)
+            text = harness.without(positions)
+            self.notices += save(harness, text, self._citadel, dry_run=self._dry_run)
         rules = [each.rule for each in dict.fromkeys(chosen)]
         if not self._dry_run:
             RuleLog(self._project).note((rule, state) for rule in rules if rule.pattern)

@@ -1,46 +1,122 @@
 """Enforce the rules on paths, on the tracked tree, or on new lines."""
 
-from collections import defaultdict
-from collections.abc import Container, Sequence
-from typing import NamedTuple
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
-from analyzer.base.diff import parse_diff
 from analyzer.base.errors import LearnError
-from analyzer.base.git import Git, GitError
-from analyzer.base.project import Project
+from analyzer.base.project import HARNESS, Project
 from analyzer.base.worktree import WorkTree, is_ours
+from analyzer.rules.changed import Changed
 from analyzer.rules.enforce import Enforcer
 from analyzer.rules.harness import Harness
-from analyzer.rules.model import Violation
+from analyzer.rules.log import RuleLog
+from analyzer.rules.model import HarnessRule, Violation
+from analyzer.rules.repeated_keys import RepeatedKeys
 
-# Each file to check, and which of its lines; None is all of them.
-Targets = dict[str, Container[int] | None]
+
+@dataclass
+class Checked:
+    violations: list[Violation] = field(default_factory=list)
+    rules: int = 0
+    files: int = 0
+    notices: list[str] = field(default_factory=list)
+    timeouts: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    """Why a violation may have gone unseen: a file could not be read, or a rule is hidden."""
+    skipped: list[str] = field(default_factory=list)
+    """What we never check, such as a huge file or a rule that is no regex."""
 
 
-class Checked(NamedTuple):
-    violations: list[Violation]
-    rules: int
-    files: int
-    notices: list[str]
-    timeouts: list[str]
+class _Gate:
+    """The rules of one project: the one that was asked for, or one in a folder of it."""
+
+    def __init__(self, top: Project, folder: str) -> None:
+        self.folder = folder
+        project = Project(top.path(folder.rstrip("/"))) if folder else top
+        try:
+            self.harness = Harness(project)
+        except LearnError as error:
+            raise LearnError(self.placed(str(error))) from None
+        self.enforcer = Enforcer(self.harness.rules, lambda: RuleLog(project).patterns_for_code())
+
+    def placed(self, notice: str) -> str:
+        return f"In {self.folder}: {notice}" if self.folder else notice
+
+    def covering(self, path: str) -> list[HarnessRule]:
+        inside = path.startswith(self.folder)
+        return self.enforcer.covering(path.removeprefix(self.folder)) if inside else []
+
+
+class _Gates:
+    def __init__(self, top: Project) -> None:
+        self._top = top
+        self.opened = {"": _Gate(top, "")}
+        self._around = {".": [self.opened[""]]}
+
+    def covering(self, path: str) -> Iterator[tuple[_Gate, list[HarnessRule]]]:
+        """The file's own project. One further out has a say only where a rule names the folder."""
+        gates = self._of_folder(str(PurePosixPath(path).parent))
+        if any(is_ours(path.removeprefix(gate.folder)) for gate in gates):
+            return
+        own, *outer = [gate for gate in gates if gate.harness.rules or not gate.folder]
+        yield own, own.covering(path)
+        for gate in outer:
+            general = gate.enforcer.covering(path.removeprefix(own.folder))
+            yield gate, [rule for rule in gate.covering(path) if rule not in general]
+
+    def _of_folder(self, folder: str) -> list[_Gate]:
+        """The nearest first."""
+        if folder not in self._around:
+            gates = self._of_folder(str(PurePosixPath(folder).parent))
+            if os.path.lexists(self._top.root / folder / HARNESS):
+                gates = [self.opened.setdefault(folder, _Gate(self._top, folder + "/")), *gates]
+            self._around[folder] = gates
+        return self._around[folder]
 
 
 def check(project: Project, paths: Sequence[str], since: str | None) -> Checked:
-    enforcer, tree = Enforcer(Harness(project).rules), WorkTree(project, untracked=bool(paths))
-    targets: Targets = dict.fromkeys(_expand(project, tree, paths) if paths else ())
-    if since:
-        changed = _changed(project, since)
-        targets = {path: changed[path] for path in changed if not paths or path in targets}
-    elif not paths:
-        targets = dict.fromkeys(tree.paths)
-    violations: list[Violation] = []
-    for path, lines in targets.items():
-        if not is_ours(path) and (rules := enforcer.covering(path)):
-            violations += enforcer.violations(rules, path, tree.text(path), lines)
-    notices = [*enforcer.notices, *(f"Not checked: {cause}" for cause in tree.skipped)]
-    return Checked(
-        _redacted(violations), len(enforcer.rules), len(targets), notices, enforcer.timeouts
-    )
+    gates, tree = _Gates(project), WorkTree(project, untracked=bool(paths))
+    named = dict.fromkeys(_expand(project, tree, paths))
+    changed = Changed(project, since) if since else None
+    if changed:
+        targets = [path for path in changed.paths if not paths or path in named]
+    else:
+        targets = list(named) if paths else tree.paths
+    done = Checked(files=len(targets))
+    for path in targets:
+        for gate, rules in gates.covering(path):
+            if rules:
+                done.violations += _violations(gate, rules, path, tree.text(path), changed)
+    for gate in gates.opened.values():
+        enforcer = gate.enforcer
+        done.rules += len(enforcer.rules)
+        done.notices += map(gate.placed, enforcer.notices)
+        done.skipped += map(gate.placed, enforcer.unenforced)
+        done.timeouts += map(gate.placed, enforcer.timeouts)
+        repeated = RepeatedKeys(gate.harness)
+        told = done.errors if repeated.hide_rules else done.notices
+        told += map(gate.placed, repeated.notices)
+    done.errors += (f"Not checked: {cause}" for cause in tree.unreadable)
+    done.skipped += (f"Not checked: {cause}" for cause in tree.skipped)
+    if targets and not done.rules:
+        done.skipped.append(f"Nothing was checked: no {HARNESS} gives these files a rule.")
+    done.violations = _redacted(done.violations)
+    return done
+
+
+def _violations(
+    gate: _Gate, rules: list[HarnessRule], path: str, text: str, changed: Changed | None
+) -> list[Violation]:
+    found = list(gate.enforcer.violations(rules, path, text))
+    if not (found and changed and path in changed.former):
+        return found
+    # A file that has moved into a rule's scope is all new to that rule.
+    before = gate.covering(changed.former[path])
+    old_scope = {(rule.pattern, rule.file_pattern) for rule in before}
+    new = set(changed.among(found, path, text))
+    return [v for v in found if v in new or (v.rule.pattern, v.rule.file_pattern) not in old_scope]
 
 
 def _redacted(violations: list[Violation]) -> list[Violation]:
@@ -49,7 +125,7 @@ def _redacted(violations: list[Violation]) -> list[Violation]:
     from analyzer.base.bundled import secrets
 
     redact = secrets().redact
-    return sorted(Violation(hit._replace(text=redact(hit.text)), rule) for hit, rule in violations)
+    return sorted(v._replace(hit=v.hit._replace(text=redact(v.hit.text))) for v in violations)
 
 
 def _expand(project: Project, tree: WorkTree, paths: Sequence[str]) -> list[str]:
@@ -63,19 +139,3 @@ def _expand(project: Project, tree: WorkTree, paths: Sequence[str]) -> list[str]
         else:
             raise LearnError(f"{given} does not exist. Check the path.")
     return found
-
-
-def _changed(project: Project, since: str) -> Targets:
-    git = Git.at(project.root)
-    if not git:
-        raise LearnError("--changed needs git and a repository. Name the paths instead.")
-    added: defaultdict[str, set[int]] = defaultdict(set)
-    try:
-        changes = parse_diff(git.changes_since(since))
-    except GitError as error:
-        if since == "HEAD" and not git.has_commits:
-            return dict.fromkeys(git.listed("--cached", "--others"))
-        raise LearnError(f"--changed {since}: {error}. Give a branch or a commit.") from None
-    for change in changes:
-        added[change.path].update(range(change.line, change.line + len(change.added)))
-    return {**added, **dict.fromkeys(git.listed("--others"))}

@@ -1,5 +1,6 @@
 """Whether Citadel's hook can fire each rule, why not, and what would mend it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -16,13 +17,29 @@ from analyzer.rules.rewrite import as_intended, as_repaired
 _MOST_HITS = 10_000
 
 
+class Silence(NamedTuple):
+    """Why Citadel's hook runs no rule at all."""
+
+    cause: str
+    remedy: str
+
+    def __str__(self) -> str:
+        return f"{self.cause}: {self.remedy}"
+
+
 class Diagnosis(NamedTuple):
     rule: HarnessRule
     live: bool
-    problems: list[str]
+    faults: list[str]
     hits: list[Hit]
     """Of the rule as it is meant."""
     slow: bool
+    switched_off: str | None
+
+    @property
+    def problems(self) -> list[str]:
+        """Its own faults, after what silences every rule."""
+        return [*filter(None, [self.switched_off]), *self.faults]
 
     @property
     def repaired(self) -> HarnessRule | None:
@@ -34,9 +51,22 @@ class Diagnosis(NamedTuple):
         return not self.slow and not any(citadel_gate.is_checked(hit.path) for hit in self.hits)
 
 
+class Consultation(NamedTuple):
+    diagnoses: list[Diagnosis]
+    silences: list[Silence]
+    repeated_keys: list[str]
+    separable: bool
+    """Some of those keys are of rules that a merge ran together."""
+    enforced: int
+    """How many rules our own hook and `learn check` run."""
+    pending: int
+    unverified: bool
+    """The receipt may be stale for a reason that only Citadel can see."""
+
+
 def diagnose(rules: Sequence[HarnessRule], tree: Tree, switched_off: str | None) -> list[Diagnosis]:
     """`switched_off` is why the hook runs no rule at all, if that is so."""
-    diagnoses = []
+    diagnoses, names = [], Counter(rule.name for rule in rules)
     first_with: dict[tuple[str, str], HarnessRule] = {}
     for rule in rules:
         meant = as_intended(rule)
@@ -61,11 +91,12 @@ def diagnose(rules: Sequence[HarnessRule], tree: Tree, switched_off: str | None)
         key = rule.pattern, meant.file_pattern
         if rule.pattern and key in first_with:
             problems.append(f"duplicate of {first_with[key].name or 'an earlier rule'}")
+        elif rule.name and names[rule.name] > 1:
+            problems.append("another rule has its name, so one `learn-allow` would allow both")
         first_with.setdefault(key, rule)
         live = citadel_gate.runs(rule) and any(map(citadel_gate.is_checked, _covered(rule, tree)))
-        if switched_off:
-            live, problems = False, [switched_off, *problems]
-        diagnoses.append(Diagnosis(rule, live, problems, hits, bool(slow)))
+        live = live and not switched_off
+        diagnoses.append(Diagnosis(rule, live, problems, hits, bool(slow), switched_off))
     return diagnoses
 
 

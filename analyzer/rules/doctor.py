@@ -8,64 +8,75 @@ from analyzer.base import bundled
 from analyzer.base.errors import LearnError
 from analyzer.base.project import HARNESS, Project
 from analyzer.base.worktree import WorkTree
-from analyzer.rules.diagnose import Diagnosis, diagnose
-from analyzer.rules.harness import Harness, recover
-from analyzer.rules.receipt import RECONCILE
+from analyzer.rules import receipt
+from analyzer.rules.diagnose import Consultation, Diagnosis, diagnose
+from analyzer.rules.enforce import Enforcer
+from analyzer.rules.harness import Harness
+from analyzer.rules.log import RuleLog
+from analyzer.rules.repeated_keys import RepeatedKeys
+from analyzer.rules.saving import recover, save
+from analyzer.rules.silence import silences
 
 
 class Repair(NamedTuple):
-    mended: list[Diagnosis]
-    diff: str
+    mended: Sequence[str] = ()
+    diff: str = ""
 
 
-class Consultation(NamedTuple):
-    repair: Repair
-    diagnoses: list[Diagnosis]
-    switched_off: str | None
-
-
-def consult(
-    project: Project, names: Sequence[str], citadel: str | None, *, fix: bool, dry_run: bool
-) -> Consultation:
-    if names and not fix:
-        raise LearnError("Rule names go with --fix. Add it, or leave the names out.")
-    done = _repair(project, names, citadel, dry_run=dry_run) if fix else Repair([], "")
+def consult(project: Project, names: Sequence[str], citadel: str | None) -> Consultation:
     harness = Harness(project)
-    return Consultation(done, examine(project, harness), switched_off(harness))
-
-
-def switched_off(harness: Harness) -> str | None:
-    if harness.receipt == "stale":
-        return f"Citadel's receipt is stale, which switches off every rule: run `{RECONCILE}`"
-    return f"{void}, so Citadel ignores it" if (void := harness.void_reason) else None
+    _refuse_unknown(harness, names)
+    silenced = list(silences(project, harness, citadel))
+    logged, repeated = RuleLog(project).records.values(), RepeatedKeys(harness)
+    return Consultation(
+        diagnoses=_diagnoses(project, harness, str(silenced[0]) if silenced else None),
+        silences=silenced,
+        repeated_keys=repeated.notices,
+        separable=repeated.separated() != harness.text,
+        enforced=len(Enforcer(harness.rules).rules),
+        pending=sum(each.state == "pending" for each in logged),
+        unverified=not (silenced or citadel) and receipt.is_tied_to_install(project),
+    )
 
 
 def examine(project: Project, harness: Harness) -> list[Diagnosis]:
+    return _diagnoses(project, harness, next(map(str, silences(project, harness)), None))
+
+
+def _diagnoses(project: Project, harness: Harness, switched_off: str | None) -> list[Diagnosis]:
     redact = bundled.secrets().redact
     # The hook only ever sees tracked files.
-    diagnoses = diagnose(harness.rules, WorkTree(project, untracked=False), switched_off(harness))
+    diagnoses = diagnose(harness.rules, WorkTree(project, untracked=False), switched_off)
     return [d._replace(hits=[h._replace(text=redact(h.text)) for h in d.hits]) for d in diagnoses]
 
 
-def _repair(
-    project: Project, names: Sequence[str], citadel: str | None, *, dry_run: bool
-) -> Repair:
+def repair(project: Project, names: Sequence[str], citadel: str | None, *, dry_run: bool) -> Repair:
     """The named rules, or else each one whose repair would not start nagging."""
     with project.lock(dry_run=dry_run):
         if not dry_run:
             recover(project)
         harness = Harness(project)
-        for name in set(names) - {rule.name for rule in harness.rules}:
-            raise LearnError(f"{HARNESS} has no rule named '{name}'. See `learn rules list`.")
+        whole = Harness(project, RepeatedKeys(harness).separated())
+        _refuse_unknown(whole, names)
         chosen = {
-            at: (each, repaired)
-            for at, each in enumerate(examine(project, harness))
+            at: repaired
+            for at, each in enumerate(_diagnoses(project, whole, None))
             if (repaired := each.repaired)
             and (each.rule.name in names if names else each.repair_is_quiet)
         }
-        text = harness.replacing({at: repaired for at, (_, repaired) in chosen.items()})
-        if chosen:
-            harness.save(text, citadel, dry_run=dry_run)
+        text = whole.replacing(chosen)
+        if text != harness.text:
+            save(whole, text, citadel, dry_run=dry_run)
     old, new = (each.replace("\r\n", "\n").split("\n") for each in (harness.text, text))
     diff = unified_diff(old, new, HARNESS, HARNESS, n=2, lineterm="")
-    return Repair([each for each, _ in chosen.values()], "\n".join(diff))
+    mended = (
+        rule.name
+        for at, rule in enumerate(whole.rules)
+        if at in chosen or rule not in harness.rules
+    )
+    return Repair(list(mended), "\n".join(diff))
+
+
+def _refuse_unknown(harness: Harness, names: Sequence[str]) -> None:
+    for name in set(names) - {rule.name for rule in harness.rules}:
+        raise LearnError(f"{HARNESS} has no rule named '{name}'. See `learn rules list`.")

@@ -1,20 +1,23 @@
 """Run rules on a text, as `learn check` and the edit hook do."""
 
-import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import cache
 
 from analyzer.jsregex.globs import is_glob
-from analyzer.jsregex.matching import matcher
+from analyzer.jsregex.matching import Hit, Position, matcher
 from analyzer.rules import citadel_gate
 from analyzer.rules.model import HarnessRule, Violation
 from analyzer.rules.rewrite import as_intended
 from analyzer.text.overrides import withheld
 
-_ALLOW = re.compile(r"learn(?:-|: ?)allow:? +([^\s,]+(?:, *[^\s,]+)*)")
-
 
 class Enforcer:
-    def __init__(self, rules: Sequence[HarnessRule]) -> None:
+    def __init__(
+        self, rules: Sequence[HarnessRule], for_code: Callable[[], Container[str]] = tuple
+    ) -> None:
+        """`for_code` gives the patterns that spare comments, and is only asked after a hit."""
+        self._for_code = cache(for_code)
+        self.unenforced: list[str] = []
         self.rules: list[HarnessRule] = []
         self.notices: list[str] = []
         self.timeouts: list[str] = []
@@ -24,7 +27,8 @@ class Enforcer:
                 rule.file_pattern
             )
             if error or not rule.pattern:
-                self.notices.append(f"{rule.name} is not enforced: {error or 'it has no pattern'}.")
+                cause = error or "it has no pattern"
+                self.unenforced.append(f"{rule.name} is not enforced: {cause}.")
             else:
                 self.rules.append(rule._replace(message=rule.message or rule.name))
         if globs := sum(is_glob(rule.file_pattern) for rule in rules):
@@ -59,28 +63,31 @@ class Enforcer:
         """With `lines`, only matches that touch one of them."""
         for rule in rules:
             try:
-                hits = list(matcher(rule.pattern).hits(path, text))
+                hits = self._hits(rule, path, text)
             except TimeoutError:
                 self._stop(rule, path)
                 continue
-            whole = text.split("\n") if hits else []
-            rule = (
-                rule._replace(name=withheld(rule.name), message=withheld(rule.message))
-                if hits
-                else rule
-            )
-            for hit, last in hits:
-                new = lines is None or any(
-                    n in lines for n in range(hit.line, max(last, hit.line) + 1)
-                )
-                if new and not _allows(whole[hit.line - 1], rule):
-                    yield Violation(hit, rule)
+            if not hits:
+                continue
+            from analyzer.rules.allow import allowed_lines
+
+            allowed = allowed_lines(rule.name, path, text)
+            shown = rule._replace(name=withheld(rule.name), message=withheld(rule.message))
+            for hit, end in hits:
+                spanned = range(hit.line, end.line + 1)
+                new = lines is None or any(number in lines for number in spanned)
+                if new and allowed.isdisjoint((hit.line, end.line)):
+                    yield Violation(hit, shown, end)
+
+    def _hits(self, rule: HarnessRule, path: str, text: str) -> list[tuple[Hit, Position]]:
+        hits = list(matcher(rule.pattern).hits(path, text))
+        if not hits or rule.pattern not in self._for_code():
+            return hits
+        from analyzer.rules.lexing import Lexed
+
+        lexed = Lexed(path, text)
+        return list(matcher(rule.pattern).hits(path, text, lambda at: not lexed.is_prose(*at)))
 
     def _stop(self, rule: HarnessRule, path: str) -> None:
         self._stopped.add(rule)
         self.timeouts.append(f"{rule.name} timed out on {path} and was not run on the other files.")
-
-
-def _allows(line: str, rule: HarnessRule) -> bool:
-    allowed = _ALLOW.search(line)
-    return allowed is not None and rule.name in re.split(r", *", allowed[1].removesuffix("*/"))

@@ -1,13 +1,11 @@
 """.claude/harness.json. It is the user's: we change `qualityRules.custom` and no other byte."""
 
 import json
-from contextlib import suppress
 from typing import Any, NoReturn
 
 from analyzer.base import bundled, json_splice
 from analyzer.base.encoding import Saved
 from analyzer.base.errors import LearnError
-from analyzer.base.files import read_bytes, write_bytes
 from analyzer.base.project import HARNESS, Project
 from analyzer.rules import receipt
 from analyzer.rules.model import HarnessRule
@@ -20,16 +18,13 @@ class MalformedHarnessError(LearnError):
     pass
 
 
-class HeldBackError(LearnError):
-    """The change would have switched off the user's rules, so it was not made."""
-
-
 class Harness:
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(self, project: Project, text: str | None = None) -> None:
+        """With `text`, a draft of the file."""
+        self.project = project
         try:
             self._saved = project.read(HARNESS)
-            self.text = self._saved.text if self._saved else "{}\n"
+            self.text = text or (self._saved.text if self._saved else "{}\n")
             self.config = json.loads(self.text, parse_constant=_refuse_constant)
         except json.JSONDecodeError as error:
             _malformed(
@@ -46,7 +41,8 @@ class Harness:
             errors := bundled.schema_errors(self.config, "harness")
         ):
             _malformed(f"has the wrong shape ({errors[0]})")
-        self.rules = [_rule(entry) for entry in custom or ()]
+        self.entries: list[Any] = custom or []
+        self.rules = [_rule(entry) for entry in self.entries]
 
     @property
     def exists(self) -> bool:
@@ -64,11 +60,12 @@ class Harness:
 
     @property
     def receipt(self) -> str:
-        return receipt.receipt_state(self._project, self.config if self.exists else None)
+        return receipt.receipt_state(self.project, self.config if self.exists else None)
 
-    def with_rules(self, rules: list[HarnessRule]) -> str:
-        text = self.text
-        for rule in rules:
+    def holding(self, rules: list[HarnessRule]) -> str:
+        """`rules` are its own in their order, perhaps changed, and then the new ones."""
+        text = self.replacing(dict(enumerate(rules[: len(self.rules)])))
+        for rule in rules[len(self.rules) :]:
             text = json_splice.append(text, CUSTOM, dict(zip(KEYS, rule, strict=True)))
         return text
 
@@ -85,80 +82,8 @@ class Harness:
                 text = json_splice.put(text, (*CUSTOM, position, key), new) if new != old else text
         return text
 
-    def save(self, text: str, citadel_checkout: str | None, *, dry_run: bool = False) -> None:
-        """Write the new text, under the project's lock, and keep Citadel's receipt fresh."""
-        state = self.receipt
-        if state == "stale":
-            raise HeldBackError(
-                f"Citadel's receipt is already stale, so {HARNESS} was not changed. "
-                f"Run `{receipt.RECONCILE}`."
-            )
-        command = receipt.find_citadel(citadel_checkout) if state == "fresh" else []
-        if command is None:
-            raise HeldBackError(
-                f"Changing {HARNESS} needs a new Citadel receipt, and `citadel` is not on PATH. "
-                "Put it there or pass `--citadel DIR`."
-            )
-        if dry_run:
-            return
-        data = (self._saved or Saved("")).encode(text)
-        if not command:
-            self._project.write(HARNESS, data)
-            return
-        _Undo(self._project).remember(data)
-        try:
-            self._project.write(HARNESS, data)
-            failure = receipt.reconcile(self._project, command)
-            if not failure and receipt.receipt_state(self._project, json.loads(text)) != "fresh":
-                failure = "the receipt is still stale"
-        except BaseException:
-            recover(self._project)
-            raise
-        if failure:
-            _Undo(self._project).restore()
-            if self.receipt == "stale":  # Citadel wrote its receipt and then reported a failure.
-                receipt.reconcile(self._project, command)
-            raise HeldBackError(
-                f"`{receipt.RECONCILE}` failed ({failure}), so {HARNESS} was put back as it was."
-            )
-        _Undo(self._project).forget()
-
-
-def recover(project: Project) -> None:
-    """Undo a write whose reconcile never happened because we were killed in between."""
-    undo = _Undo(project)
-    if undo.pending():
-        if Harness(project).receipt == "stale":
-            undo.restore()
-    else:
-        undo.forget()
-
-
-class _Undo:
-    def __init__(self, project: Project) -> None:
-        self._target = project.path(HARNESS)
-        self._path = project.private_folder / f"harness-undo-{project.tree_key}"
-
-    def remember(self, new: bytes) -> None:
-        old = read_bytes(self._target, HARNESS)
-        write_bytes(self._path, json.dumps([old and old.hex(), new.hex()]).encode())
-
-    def pending(self) -> bool:
-        """Whether the file is still exactly what we wrote."""
-        with suppress(OSError, ValueError):
-            return bool(json.loads(self._path.read_bytes())[1] == self._target.read_bytes().hex())
-        return False
-
-    def restore(self) -> None:
-        old = json.loads(self._path.read_bytes())[0]
-        if old is None:
-            self._target.unlink()
-        else:
-            write_bytes(self._target, bytes.fromhex(old))
-        self.forget()
-
-    def forget(self) -> None:
-        self._path.unlink(missing_ok=True)
+    def encode(self, text: str) -> bytes:
+        return (self._saved or Saved("")).encode(text)
 
 
 def _rule(entry: Any) -> HarnessRule:

@@ -24,6 +24,14 @@ class RuleLog:
         )
         self.records = {record.rule.id: record for record in records}
 
+    def patterns_for_code(self) -> set[str]:
+        """Those that we made to ban code, and that a comment about such code must not set off.
+
+        What a person stated may be meant for comments, as is a pattern for a `@pragma`.
+        """
+        made = (each.rule for each in self.records.values() if each.rule.source != "stated")
+        return {rule.pattern for rule in made if "@" not in rule.pattern}
+
     def note(self, changes: Iterable[tuple[Rule, RuleState]]) -> None:
         """Record what is news, so that a rerun adds nothing."""
         rows = []

@@ -1,14 +1,18 @@
 """Put proven rules into harness.json, and note what became of each in the rule log."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from analyzer.base.errors import LearnError
+from analyzer.base.git import Git, GitError
 from analyzer.base.project import Project
-from analyzer.rules.harness import Harness, HeldBackError, recover
+from analyzer.rules.harness import Harness
 from analyzer.rules.log import RuleLog
-from analyzer.rules.model import Rule, RuleState
-from analyzer.rules.settle import Merge, was_removed
+from analyzer.rules.model import HarnessRule, Rule, RuleState
+from analyzer.rules.repeated_keys import RepeatedKeys
+from analyzer.rules.saving import HeldBackError, recover, save
+from analyzer.rules.settle import Merge, not_widened, was_removed
 
 
 @dataclass
@@ -42,33 +46,38 @@ def merge_rules(
     except LearnError as malformed:
         error = str(malformed)
     before = harness.rules if harness and harness.exists else None
-    merge = Merge(before, log.records)
+    merge = Merge(before, log.records, lambda: _has_branches(project))
     settled = [merge.settle(rule, insist=insist) for rule in rules]
-    notices = merge.notices + [(rule.campaign, n) for rule in rules[:1] for n in log.notices]
-    owners = dict.fromkeys(rule.campaign for rule in merge.additions)
+    told = [*log.notices, *(RepeatedKeys(harness).notices if harness and rules else ())]
+    notices = merge.notices + [(rule.campaign, text) for rule in rules[:1] for text in told]
+    owners = dict.fromkeys(rule.campaign for rule in settled if rule.status == "added")
     written = False
-    if harness and merge.additions and not hold:
+    if harness and owners and not hold:
         try:
-            text = harness.with_rules([rule.entry for rule in merge.additions])
-            harness.save(text, citadel, dry_run=dry_run)
+            said = save(harness, harness.holding(merge.entries), citadel, dry_run=dry_run)
             written = True
         except HeldBackError as held:
-            way_on = f"{held} The rules are pending: then run `learn rules accept --pending`."
-            notices += ((slug, way_on) for slug in owners)
+            way_on = " The rules are pending: then run `learn rules accept --pending`."
+            said = [f"{held}{way_on * bool(merge.additions)}"]
         except LearnError as failure:
-            error = str(failure)
+            error, said = str(failure), []
         if void := harness.void_reason:
-            notices += ((slug, f"{void}, so Citadel runs none of its rules.") for slug in owners)
+            said.append(f"{void}, so Citadel runs none of its rules.")
+        notices += ((slug, text) for slug in owners for text in said)
     if not written:
-        unwritten = {rule.name for rule in merge.additions}
-        settled = [
-            replace(rule, name=None, status="pending") if rule.name in unwritten else rule
-            for rule in settled
-        ]
+        new = {rule.name for rule in merge.additions}
+        for at, rule in enumerate(settled):
+            if rule.status == "added" and rule.name in new:
+                settled[at] = replace(rule, name=None, status="pending")
+            elif rule.status == "added":
+                settled[at] = replace(rules[at], name=rule.name, status="duplicate")
+                notices.append((rule.campaign, not_widened(rule.entry, rules[at])))
     if not dry_run:
         gone = [record.rule for record in log.records.values() if was_removed(record, before)]
         log.note((rule, "removed") for rule in gone)
-        log.note((rule, state) for rule in settled if (state := _state(rule, log)))
+        news = (rule for rule in settled if rule.status != "added" or rule in merge.additions)
+        log.note((rule, state) for rule in news if (state := _state(rule, log)))
+        log.note(_with_new_scope(log, merge.widened if written else ()))
         found = {rule.id for rule in settled if rule.status != "rejected"}
         waiting = [r.rule for r in log.records.values() if r.state in ("pending", "suggested")]
         drafts = (
@@ -76,6 +85,25 @@ def merge_rules(
         )
         log.note((rule, "withdrawn") for rule in drafts)
     return Merged(settled, notices, error)
+
+
+def _has_branches(project: Project) -> bool:
+    git = Git.at(project.root)
+    with suppress(GitError):
+        return bool(git and git.has_branches())
+    return True
+
+
+def _with_new_scope(log: RuleLog, widened: Iterable[HarnessRule]) -> list[tuple[Rule, RuleState]]:
+    """A widened rule stays its first campaign's, and one that is not ours stays unlogged."""
+    merged = {
+        each.rule.pattern: each.rule for each in log.records.values() if each.state == "merged"
+    }
+    return [
+        (replace(merged[entry.pattern], file_pattern=entry.file_pattern), "merged")
+        for entry in widened
+        if entry.pattern in merged
+    ]
 
 
 def _state(rule: Rule, log: RuleLog) -> RuleState | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from analyzer.base.evidence import Evidence, fingerprint
-from analyzer.jsregex.matching import Hit
+from analyzer.jsregex.matching import Hit, Position
 
 Confidence = Literal["high", "medium", "low"]
 Ruling = Literal["added", "duplicate", "pending", "suggested", "rejected"]
@@ -31,6 +31,7 @@ class HarnessRule(NamedTuple):
 class Violation(NamedTuple):
     hit: Hit
     rule: HarnessRule
+    end: Position
 
 
 class Hazard(NamedTuple):

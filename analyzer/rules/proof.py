@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Protocol
 
 from analyzer.jsregex.matching import Hit, matcher
+from analyzer.jsregex.scopes import includes
 from analyzer.rules import citadel_gate
 from analyzer.rules.languages import is_test, language_of
 from analyzer.rules.model import Candidate, HarnessRule, Rule, Ruling
@@ -103,7 +104,12 @@ def twin_of(rule: Candidate, existing: Sequence[HarnessRule]) -> HarnessRule | N
         return next(filter(citadel_gate.runs, same), same[0])
     for other in existing if rule.bad else ():
         try:
-            if rule.bad and citadel_gate.fires(other, *rule.bad) and _same_mistake(rule, other):
+            if (
+                rule.bad
+                and citadel_gate.fires(other, *rule.bad)
+                and _same_mistake(rule, other)
+                and _reaches(other, rule)
+            ):
                 return other
         except TimeoutError:
             continue
@@ -123,6 +129,13 @@ def dead_twin_of(rule: Candidate, existing: Sequence[HarnessRule]) -> HarnessRul
         except TimeoutError:
             continue
     return None
+
+
+def _reaches(other: HarnessRule, rule: Candidate) -> bool:
+    """Somebody chose a stated rule's files, so a twin that misses some of them is none."""
+    if rule.source != "stated" or citadel_gate.syntax_error(rule.file_pattern):
+        return True
+    return includes(other.file_pattern, rule.file_pattern)
 
 
 def _same_mistake(rule: Candidate, other: HarnessRule) -> bool:

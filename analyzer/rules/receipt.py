@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shlex
 import subprocess
 from pathlib import Path
 from typing import Any, Literal
@@ -10,9 +11,10 @@ from analyzer.base.errors import LearnError
 from analyzer.base.programs import find_program
 from analyzer.base.project import Project
 
-RECEIPT = ".citadel/effective-config.json"
-RECONCILE = "citadel config reconcile --apply"
-_RUNTIMES = ("claude-code", "codex", "openai")
+LOCAL = ".citadel"
+RECEIPT = f"{LOCAL}/effective-config.json"
+_SCRIPT = "scripts/citadel-config.js"
+_RUNTIMES = ("claude-code", "codex", "openai", "opencode")
 
 
 def receipt_state(project: Project, config: object) -> Literal["none", "fresh", "stale"]:
@@ -20,6 +22,25 @@ def receipt_state(project: Project, config: object) -> Literal["none", "fresh", 
     if receipt is None:
         return "none"
     return "fresh" if receipt.get("sourceDigest") == digest(config) else "stale"
+
+
+def fault(project: Project, config: object, checkout: str | None) -> str | None:
+    """Why Citadel will not go by the receipt. With a checkout, it has the last word."""
+    receipt = _receipt(project)
+    if receipt is None:
+        return None
+    if receipt_state(project, config) == "stale":
+        return "stale"
+    if checkout is not None:
+        return _own_verdict(project, checkout)
+    # Citadel seals what it writes, so any other hand shows, whatever fields a version has.
+    body = {key: value for key, value in receipt.items() if key != "receiptDigest"}
+    return None if receipt.get("receiptDigest") == digest(body) else "malformed"
+
+
+def is_tied_to_install(project: Project) -> bool:
+    """Citadel also compares such a receipt with its own installation and the running agent."""
+    return "installationGeneration" in json.dumps(_receipt(project))
 
 
 def digest(config: object) -> str:
@@ -30,11 +51,11 @@ def digest(config: object) -> str:
 
 
 def find_citadel(checkout: str | None) -> list[str] | None:
-    """The command that stands for `citadel config`."""
+    """What stands for `citadel config`. A repository's own script is run only when named."""
     if checkout is None:
         program = find_program("citadel")
         return [program, "config"] if program else None
-    script = Path(checkout, "scripts", "citadel-config.js").absolute()
+    script = Path(checkout, _SCRIPT).absolute()
     if not script.is_file():
         raise LearnError(f"{script} does not exist. Give --citadel the root of a Citadel checkout.")
     node = find_program("node")
@@ -43,23 +64,53 @@ def find_citadel(checkout: str | None) -> list[str] | None:
 
 def reconcile(project: Project, citadel: list[str]) -> str | None:
     """Have Citadel write a new receipt. Returns why it did not, if it did not."""
-    runtime = (_receipt(project) or {}).get("runtime")
-    chosen = runtime.get("id") if isinstance(runtime, dict) else None
-    # Left to guess, Citadel may pick another runtime than the user set up.
-    command = [
-        *citadel,
-        "reconcile",
-        "--apply",
-        *(["--runtime", chosen] if chosen in _RUNTIMES else []),
-    ]
     try:
-        done = subprocess.run(
-            command, cwd=project.root, stdin=subprocess.DEVNULL, capture_output=True, timeout=60
-        )
+        done = _run(project, [*citadel, "reconcile", "--apply"])
     except (OSError, subprocess.TimeoutExpired) as error:
         return str(error)
     said = (done.stderr or done.stdout).decode(errors="replace").strip().split("\n")[0]
     return f"exit {done.returncode}: {said}" if done.returncode else None
+
+
+def repair_command(project: Project) -> str:
+    """For a person to run. A plugin install puts no `citadel` on PATH, but a script here."""
+    program = ["node", f"{LOCAL}/{_SCRIPT}"] if has_script(project) else ["citadel", "config"]
+    command = shlex.join([*program, "reconcile", "--apply", *_runtime(project)])
+    here = Path.cwd() == project.root
+    return command if here else f"cd {shlex.quote(str(project.root))} && {command}"
+
+
+def has_script(project: Project) -> bool:
+    return (project.root / LOCAL / _SCRIPT).is_file()
+
+
+def _runtime(project: Project) -> list[str]:
+    """Left to guess, Citadel may pick another runtime than the user set up."""
+    runtime = (_receipt(project) or {}).get("runtime")
+    chosen = runtime.get("id") if isinstance(runtime, dict) else None
+    return ["--runtime", chosen] if chosen in _RUNTIMES else []
+
+
+def _run(project: Project, command: list[str]) -> "subprocess.CompletedProcess[bytes]":
+    return subprocess.run(
+        [*command, *_runtime(project)],
+        cwd=project.root,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        timeout=60,
+    )
+
+
+def _own_verdict(project: Project, checkout: str) -> str | None:
+    try:
+        asked = [*(find_citadel(checkout) or ["node"]), "check", "hook", "quality-gate", "--json"]
+        status = json.loads(_run(project, asked).stdout)["effective"]["status"]
+    except (OSError, subprocess.TimeoutExpired, ValueError, LookupError, TypeError) as error:
+        raise LearnError(
+            f"Citadel in {checkout} did not say how its receipt stands ({error}). "
+            "Check that folder and node, or leave --citadel out."
+        ) from None
+    return str(status) if status in ("stale", "malformed") else None
 
 
 def _receipt(project: Project) -> dict[str, Any] | None:

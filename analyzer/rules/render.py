@@ -37,7 +37,7 @@ def rule_text(rule: Rule, state: str) -> str:
 def diagnosis_text(diagnosis: Diagnosis) -> str:
     rule, hits = diagnosis.rule, diagnosis.hits
     lines = [f"{'live' if diagnosis.live else 'dead'}  {rule.name or rule.pattern or '(empty)'}"]
-    lines += (f"  - {problem}" for problem in diagnosis.problems)
+    lines += (f"  - {problem}" for problem in diagnosis.faults)
     if hits:
         lines += [f"  {plural(len(hits), 'hit')} in today's tree:", *hit_lines(hits)]
     if diagnosis.repaired and diagnosis.repair_is_quiet:

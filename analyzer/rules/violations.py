@@ -1,23 +1,26 @@
-"""What `learn check` found, in each output format."""
+"""What `learn check` found, as text, JSON and GitHub's annotations."""
 
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import quote
 
-from analyzer import __version__
 from analyzer.rules.model import Violation
+
+
+def under(folder: str, violations: Sequence[Violation]) -> list[Violation]:
+    """With paths from the repository's root, which is where a code host looks for them."""
+    return [v._replace(hit=v.hit._replace(path=folder + v.hit.path)) for v in violations]
 
 
 def as_text(violations: Sequence[Violation]) -> str:
     return "\n".join(
         f"{hit.path}:{hit.line}:{hit.column}: {rule.message} [{rule.name}]\n    {hit.text.strip()}"
-        for hit, rule in violations
+        for hit, rule, _ in violations
     )
 
 
 def as_json(violations: Sequence[Violation]) -> list[dict[str, Any]]:
     return [
-        {**hit._asdict(), "rule": rule.name, "message": rule.message} for hit, rule in violations
+        {**hit._asdict(), "rule": rule.name, "message": rule.message} for hit, rule, _ in violations
     ]
 
 
@@ -25,7 +28,7 @@ def as_github(violations: Sequence[Violation]) -> str:
     return "\n".join(
         f"::error file={_property(hit.path)},line={hit.line},col={hit.column},"
         f"title={_property(rule.name)}::{_data(rule.message)}"
-        for hit, rule in violations
+        for hit, rule, _ in violations
     )
 
 
@@ -35,36 +38,3 @@ def _data(text: str) -> str:
 
 def _property(text: str) -> str:
     return _data(text).replace(":", "%3A").replace(",", "%2C")
-
-
-def as_sarif(violations: Sequence[Violation], timeouts: Sequence[str]) -> dict[str, Any]:
-    messages = {rule.name: rule.message for _, rule in violations}
-    rules = [{"id": name, "shortDescription": {"text": text}} for name, text in messages.items()]
-    notifications = [{"level": "error", "message": {"text": text}} for text in timeouts]
-    run = {
-        "tool": {"driver": {"name": "learn", "version": __version__, "rules": rules}},
-        "columnKind": "unicodeCodePoints",
-        "invocations": [
-            {"executionSuccessful": not timeouts, "toolExecutionNotifications": notifications}
-        ],
-        "results": [_sarif_result(violation) for violation in violations],
-    }
-    schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return {"$schema": schema, "version": "2.1.0", "runs": [run]}
-
-
-def _sarif_result(violation: Violation) -> dict[str, Any]:
-    hit, rule = violation
-    place = {
-        "artifactLocation": {
-            "uri": quote(hit.path, errors="surrogateescape"),
-            "uriBaseId": "%SRCROOT%",
-        },
-        "region": {"startLine": hit.line, "startColumn": hit.column, "snippet": {"text": hit.text}},
-    }
-    return {
-        "ruleId": rule.name,
-        "level": "error",
-        "message": {"text": rule.message},
-        "locations": [{"physicalLocation": place}],
-    }

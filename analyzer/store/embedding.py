@@ -8,6 +8,8 @@ from analyzer.base.errors import LearnError
 from analyzer.base.evidence import fingerprint
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+# A branch can be moved to other weights, and then stored vectors would mean nothing.
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _BATCH = 32
 # Below this cosine, two texts have nothing to do with each other.
 _RELATED = 0.2
@@ -27,9 +29,9 @@ def nearest(query: str, texts: Sequence[str], cache_name: str, limit: int) -> li
 
     def fetch(name: str) -> Any:
         try:
-            return hf_hub_download(MODEL, name, local_files_only=True)
+            return hf_hub_download(MODEL, name, revision=REVISION, local_files_only=True)
         except OSError:
-            return hf_hub_download(MODEL, name)
+            return hf_hub_download(MODEL, name, revision=REVISION)
 
     try:
         tokenizer = tokenizers.Tokenizer.from_file(fetch("tokenizer.json")).compile()
@@ -48,13 +50,13 @@ def nearest(query: str, texts: Sequence[str], cache_name: str, limit: int) -> li
         summed = (session.run(None, inputs)[0] * mask[..., None]).sum(axis=1)
         return (summed / numpy.linalg.norm(summed, axis=1, keepdims=True)).astype("float32")
 
-    vectors: dict[str, bytes] = cache.load(cache_name, MODEL) or {}
+    vectors: dict[str, bytes] = cache.load(cache_name, REVISION) or {}
     new = [text for text in dict.fromkeys(texts) if fingerprint(text) not in vectors]
     for start in range(0, len(new), _BATCH):
         batch = new[start : start + _BATCH]
         vectors |= {fingerprint(t): v.tobytes() for t, v in zip(batch, embed(batch), strict=True)}
     if new:
-        cache.save(cache_name, MODEL, vectors)
+        cache.save(cache_name, REVISION, vectors)
     if not texts:
         return []
     joined = b"".join(vectors[fingerprint(text)] for text in texts)

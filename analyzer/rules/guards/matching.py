@@ -51,8 +51,8 @@ def edit_hits(guard: Guard, path: str, text: str, lines: Container[int] | None) 
     if not guard.pattern:
         yield Hit(path, 0, 0, "")
         return
-    for hit, last in matcher(with_line_anchors(guard.pattern)).hits(path, text):
-        changed = lines is None or any(n in lines for n in range(hit.line, max(last, hit.line) + 1))
+    for hit, end in matcher(with_line_anchors(guard.pattern)).hits(path, text):
+        changed = lines is None or any(n in lines for n in range(hit.line, end.line + 1))
         # Unless a comment is what the guard is about, such as a linter's pragma.
         about_comments = re.search(r"#|//|\\/\\/|/\\\*", guard.pattern)
         if changed and (about_comments or not is_comment(hit.text)):

@@ -8,6 +8,8 @@ from analyzer.base.encoding import tidy
 from analyzer.base.secrets import Secrets
 from analyzer.campaigns.findings import AntiPattern
 from analyzer.campaigns.sources import Campaign, StatedRule
+from analyzer.jsregex.scopes import union
+from analyzer.rules import citadel_gate
 from analyzer.rules.model import Candidate, Hazard, Rule
 from analyzer.rules.proof import Tree, prove, twin_of
 from analyzer.rules.sources.catalogue import catalogue_candidates
@@ -31,7 +33,8 @@ def campaign_rules(
     hazards: Sequence[Hazard],
     vocabulary: Vocabulary,
     secrets: Secrets,
-) -> list[Rule]:
+) -> tuple[list[Rule], int]:
+    """The rules, and how many candidates were past the limit."""
     stated = [rule for source in campaign.sources for rule in source.stated_rules]
     read = changes.hunks or stated or proposed
     sources = {each.path: tidy(tree.text(each.path)) for each in campaign.sources if read}
@@ -50,9 +53,11 @@ def campaign_rules(
         from analyzer.rules.sources.mined.candidates import mined_candidates
 
         candidates += mined_candidates(changes, tree, sources)
-    credited = (_credited(each, campaign.slug) for each in candidates[: limits.CANDIDATES])
+    tried = _with_scopes_joined(candidates[: limits.CANDIDATES])
+    credited = (_credited(each, campaign.slug) for each in tried)
     proven = (prove(each, campaign.slug, tree) for each in credited)
-    return [redacted(rule, secrets) for rule in _distinct(proven)]
+    untried = max(0, len(candidates) - limits.CANDIDATES)
+    return [redacted(rule, secrets) for rule in _distinct(proven)], untried
 
 
 def redacted(rule: Rule, secrets: Secrets) -> Rule:
@@ -70,6 +75,19 @@ def redacted(rule: Rule, secrets: Secrets) -> Rule:
 def _credited(candidate: Candidate, slug: str) -> Candidate:
     credit = f"Learned from campaign {slug}: "
     return replace(candidate, message=credit + candidate.message.removeprefix(credit))
+
+
+def _with_scopes_joined(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """One pattern that is stated for several scopes is one rule, and is proven on them all."""
+    joined: dict[object, Candidate] = {}
+    for each in candidates:
+        usable = each.source == "stated" and not citadel_gate.flaw(each.file_pattern)
+        key = (each.pattern, each.confidence) if usable else object()
+        if first := joined.get(key):
+            wider = union(first.file_pattern, each.file_pattern)
+            each = replace(first, file_pattern=wider, evidence=first.evidence + each.evidence)
+        joined[key] = each
+    return list(joined.values())
 
 
 def _distinct(rules: Iterable[Rule]) -> list[Rule]:

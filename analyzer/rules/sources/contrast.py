@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from analyzer.jsregex.matching import matcher
-from analyzer.rules.languages import language_of, sample_path
+from analyzer.jsregex.matching import escape, matcher
+from analyzer.rules.languages import language_of, sample_path, scope
 from analyzer.rules.model import Candidate, Confidence, Example
 from analyzer.rules.proof import Tree
 from analyzer.rules.sources.failure_text import NOT_WEIGHTY, FailureText
@@ -85,6 +85,7 @@ def _candidate(
     tree: Tree,
 ) -> Candidate:
     folder = stated_folder(told.text, tree.paths)
+    shape = shape._replace(on_anything=_is_seen_qualified(shape, good, told, language, changes))
     file_pattern = ban_scope(shape.pattern, good, language, tree, folder)
     sites = changes.removing(shape.pattern, file_pattern)
     cure_name = re.findall(r"[\w$]+", good.partition("(")[0])[-1:]
@@ -111,6 +112,17 @@ def _candidate(
         evidence=(told.failure.evidence[0], *commit_evidence(sites)),
         bad=site.bad if site else Example(path, bad),
         good=(site.good if site else None) or Example(path, good),
+    )
+
+
+def _is_seen_qualified(
+    shape: CodeShape, good: str, told: FailureText, language: str, changes: Changes
+) -> bool:
+    """People write `utcnow()` for `datetime.utcnow()`, but the story or the commits show it."""
+    qualified = r"\." + escape(shape.name) + r"\("
+    story = (span for span in code_spans(told.failure.story) if span != good)
+    return any(map(matcher(qualified).test, story)) or bool(
+        changes.removing(qualified, scope(language, tests=True))
     )
 
 

@@ -41,6 +41,8 @@ class CodeShape(NamedTuple):
     call: bool = False
     argument: str = ""
     """A fixed argument that makes the call bad, such as `shell=True`."""
+    on_anything: bool = False
+    """A bare name that the evidence also shows as a method, or under a module's name."""
 
     @property
     def parts(self) -> list[str]:
@@ -55,6 +57,9 @@ class CodeShape(NamedTuple):
         if self.name in IDIOMS:
             return IDIOMS[self.name]
         start = "" if self.name[0] in ".$" else r"\b"
+        if self.call and len(self.parts) == 1 and not self.on_anything:
+            # `eval(` is not `model.eval(`, and to define a name is not to call it.
+            start = r"(?<![\w.$])(?<!def )"
         if not self.call:
             return start + escape(self.name) + r"\b"
         if not self.argument:
