@@ -39,6 +39,23 @@ class Project:
         return cls(Path(chosen))
 
     @classmethod
+    def holding(cls, chosen: str | None, targets: Sequence[str]) -> "Project":
+        """As `find`, but a write-up in a folder with its own .planning belongs to that project."""
+        found = cls.find(chosen)
+        # A bare word is a slug, even if a folder has that name.
+        paths = (Path(each) for each in targets if Path(each).name != each and not chosen)
+        roots = {found._owner(path.absolute()) for path in paths if os.path.lexists(path)}
+        if len(roots) > 1:
+            listed = " and ".join(sorted(os.path.relpath(root) for root in roots))
+            raise LearnError(f"These write-ups are of the projects {listed}. Give one's at a time.")
+        return found if roots <= {found.root} else cls(roots.pop())
+
+    def _owner(self, path: Path) -> Path:
+        real = path.resolve()
+        inside = (each for each in (real, *real.parents) if each.is_relative_to(self.root))
+        return next((each for each in inside if (each / ".planning").is_dir()), self.root)
+
+    @classmethod
     def around(cls, start: Path) -> "Project":
         for folder in (start, *start.parents):
             if (folder / ".planning").is_dir() or (folder / ".git").exists():
@@ -109,7 +126,7 @@ class Project:
     def markdown_in(self, folder: str) -> list[str]:
         found: list[str] = []
         top = self.path(folder)
-        for parent, _, names in os.walk(top):
+        for parent, _, names in os.walk(top, onerror=self.refuse_unreadable):
             prefix = folder + parent[len(str(top)) :].replace(os.sep, "/")
             found += (
                 f"{prefix}/{name}"
@@ -119,6 +136,11 @@ class Project:
                 and name.lower() != "readme.md"
             )
         return sorted(found)
+
+    def refuse_unreadable(self, error: OSError) -> None:
+        """For os.walk, to which a folder that it may not read is an empty one."""
+        if isinstance(error, PermissionError):
+            raise UnreadableError(os.path.relpath(error.filename, self.root), error)
 
     def lock(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
         """A dry run writes nothing, so it waits for nobody."""

@@ -103,7 +103,7 @@ class WriteUps:
         top = self.project.path(folder) if folder else self.project.root
         if top.is_file():
             yield folder
-        for parent, folders, names in os.walk(top):
+        for parent, folders, names in os.walk(top, onerror=self._note_unreadable):
             prefix = (folder + parent[len(str(top)) :].replace(os.sep, "/") + "/").lstrip("/")
             if prefix == ".planning/":
                 for own in {"campaigns", "postmortems"}.intersection(folders):
@@ -116,6 +116,14 @@ class WriteUps:
             yield from (
                 prefix + name for name in names if name.lower().endswith((".md", ".markdown"))
             )
+
+    def _note_unreadable(self, error: OSError) -> None:
+        try:
+            self.project.refuse_unreadable(error)
+        except LearnError as unreadable:
+            if Path(error.filename).name == ".planning":
+                raise
+            self.notices.append(f"{unreadable} Any write-up in it was missed.")
 
     def _written_for(self, slug: str) -> list[str]:
         """The files, if they are still there, that the header of a slug's knowledge file names."""

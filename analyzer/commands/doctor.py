@@ -47,7 +47,9 @@ def run(arguments: Namespace) -> int:
             ]
         )
     ill = any(each.problems or not each.live for each in seen.diagnoses)
-    well = not (ill or seen.silences or seen.repeated_keys) and all(each.live for each in guards)
+    well = not (ill or seen.silences or seen.repeated_keys or seen.elsewhere) and all(
+        each.live for each in guards
+    )
     return 0 if well else 1
 
 

@@ -27,13 +27,13 @@ _ALL_GUARDED = "Each stored failure has a guard, or a model has looked at it; --
 
 
 def run(arguments: Namespace) -> int:
-    project = Project.find(arguments.project)
     options = Options(
         targets=[arguments.target] if arguments.target else [],
         everything=arguments.all,
         citadel=arguments.citadel,
         dry_run=arguments.dry_run,
     )
+    project = Project.holding(arguments.project, options.targets)
     if arguments.client is not None:
         return _with_client(project, options, arguments)
     if arguments.all:

@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> int:
         dry_run=arguments.dry_run,
         jobs=arguments.jobs,
     )
-    done = pipeline.run(Project.find(arguments.project), options, progress)
+    done = pipeline.run(Project.holding(arguments.project, options.targets), options, progress)
     batch = options.everything or len(done.results) > 1
     own = (notice for result in done.results for notice in result.notices)
     notify([*done.notices, *(batch_notices(done.results) if batch else own)])

@@ -23,8 +23,8 @@ from analyzer.rules.log import RuleLog
 from analyzer.rules.merge import merge_rules
 from analyzer.rules.model import Example, HarnessRule, Rule, RuleState
 from analyzer.rules.proof import prove, tree_hits
-from analyzer.rules.rewrite import as_intended
 from analyzer.rules.repeated_keys import RepeatedKeys
+from analyzer.rules.rewrite import as_intended
 from analyzer.rules.saving import recover, save
 from analyzer.rules.settle import MANUAL, is_entry_of, was_removed
 from analyzer.rules.sources.candidates import redacted

@@ -14,6 +14,7 @@ from analyzer.rules.model import HarnessRule
 from analyzer.rules.proof import Tree, tree_hits
 from analyzer.rules.rewrite import as_intended, as_repaired
 
+OTHER_FILE_TYPE = "the hook does not check this file type"
 _MOST_HITS = 10_000
 
 
@@ -60,6 +61,8 @@ class Consultation(NamedTuple):
     enforced: int
     """How many rules our own hook and `learn check` run."""
     pending: int
+    elsewhere: list[str]
+    """The folders below that have rules, if this one has no harness.json."""
     unverified: bool
     """The receipt may be stale for a reason that only Citadel can see."""
 
@@ -135,4 +138,4 @@ def _scope_problems(rule: HarnessRule, meant: HarnessRule, tree: Tree) -> Iterat
     if not covered:
         yield "filePattern covers no file in the project"
     elif not any(map(citadel_gate.is_checked, covered)):
-        yield f"the hook does not check this file type (as in {covered[0]}); `learn check` does"
+        yield f"{OTHER_FILE_TYPE} (as in {covered[0]}); `learn check` does"

@@ -35,8 +35,14 @@ def consult(project: Project, names: Sequence[str], citadel: str | None) -> Cons
         separable=repeated.separated() != harness.text,
         enforced=len(Enforcer(harness.rules).rules),
         pending=sum(each.state == "pending" for each in logged),
+        elsewhere=[] if harness.exists else _projects_below(project),
         unverified=not (silenced or citadel) and receipt.is_tied_to_install(project),
     )
+
+
+def _projects_below(project: Project) -> list[str]:
+    paths = WorkTree(project).paths
+    return [path.removesuffix(f"/{HARNESS}") for path in paths if path.endswith(f"/{HARNESS}")]
 
 
 def examine(project: Project, harness: Harness) -> list[Diagnosis]:

@@ -37,7 +37,9 @@ class RepeatedKeys:
             text = json_splice.put(text, (*CUSTOM, position), shown)
             for entry in hidden:
                 if (name := entry.get("name")) and name in names:
-                    entry["name"] = next(new for n in count(2) if (new := f"{name}-{n}") not in names)
+                    entry["name"] = next(
+                        new for n in count(2) if (new := f"{name}-{n}") not in names
+                    )
                 names.append(str(entry.get("name")))
                 text = json_splice.append(text, CUSTOM, entry)
         return text

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from analyzer.rules.diagnose import Consultation
+from analyzer.rules.diagnose import OTHER_FILE_TYPE, Consultation
 from analyzer.text.escaping import plural
 
 # What differs from one rule to the next within one kind of fault.
@@ -39,6 +39,8 @@ def _steps(seen: Consultation, dead_guards: int) -> Iterator[str]:
     ailing = [each for each in seen.diagnoses if each.faults]
     quiet = sum(bool(each.repaired) and each.repair_is_quiet for each in ailing)
     nagging = sum(bool(each.repaired) for each in ailing) - quiet
+    for folder in seen.elsewhere:
+        yield f"{folder} has rules of its own: run `learn rules doctor --project {folder}`"
     if seen.separable:
         yield "`learn rules doctor --fix` separates the rules that a merge ran together"
     elif seen.repeated_keys:
@@ -50,7 +52,9 @@ def _steps(seen: Consultation, dead_guards: int) -> Iterator[str]:
             f"{plural(nagging, 'rule')} would fire on existing code or slow the hook once "
             "repaired: `learn rules doctor --fix NAME` repairs one all the same"
         )
-    if by_hand := len(ailing) - quiet - nagging:
+    left = (each.faults for each in ailing if not each.repaired)
+    # A rule for a Dockerfile is not broken: `learn check` runs it.
+    if by_hand := sum(not all(f.startswith(OTHER_FILE_TYPE) for f in each) for each in left):
         yield f"edit or remove {plural(by_hand, 'rule')} that --fix cannot repair"
     if dead_guards:
         yield f"add again or remove {plural(dead_guards, 'guard')} that cannot speak"

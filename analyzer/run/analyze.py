@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from analyzer.base import bundled
+from analyzer.base import bundled, limits
 from analyzer.base.git import Git
 from analyzer.base.worktree import WorkTree
 from analyzer.campaigns.discover import WriteUps
@@ -56,7 +56,7 @@ class Analysis:
         rules: list[Rule] = []
         if self._rules:
             changes = read_changes(self._git, history)
-            rules = campaign_rules(
+            rules, untried = campaign_rules(
                 campaign,
                 findings.antipatterns,
                 proposed.rules,
@@ -66,6 +66,11 @@ class Analysis:
                 vocabulary,
                 bundled.secrets(),
             )
+            if untried:
+                notices.append(
+                    f"Only {limits.CANDIDATES} rule candidates of a write-up are tried, which left "
+                    f"out {untried}. Split it, or give those to `learn rules add`."
+                )
         verdicts = (f"{each.status}: “{each.name}”. {each.reason}" for each in proposed.verdicts)
         return Result(
             campaign,

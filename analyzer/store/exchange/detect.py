@@ -77,5 +77,5 @@ def _jsonl_format(rows: list[Row], path: str) -> Format | None:
             "cross-model",
         }
         return gstack.FORMAT if theirs or ".gstack" in path else ba_kit.FORMAT
-    staged = words & {"pattern", "anti-pattern", "decision", "quality-rule", "empty"}
+    staged = words & {*wiki_staging.FAILURES, "pattern", "decision", "quality-rule", "empty"}
     return wiki_staging.FORMAT if staged and (keys & {"name", "what"} or "empty" in words) else None

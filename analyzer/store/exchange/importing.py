@@ -1,4 +1,4 @@
-"""Take in another tool's store, knowledge files, or Citadel's wiki staging."""
+"""Take in another tool's store, knowledge files, or Citadel's wiki."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ from analyzer.store.add import prepared
 from analyzer.store.admission import held_notice
 from analyzer.store.correct import closing
 from analyzer.store.events import Event, found
-from analyzer.store.exchange import foreign
+from analyzer.store.exchange import foreign, wiki_pages
 from analyzer.store.exchange.detect import NATIVE, Rows, detect
 from analyzer.store.feed import Feed
 from analyzer.store.files import STORE
@@ -108,6 +108,11 @@ class _Importer:
         if path.lower().endswith(".md"):
             refuse_conflict(text, path)
         rows = detect(text.replace("\r\n", "\n"), path)
+        if not rows and wiki_pages.is_page(text, path):
+            sections = wiki_pages.rows(text, path, self._vocabulary)
+            rows = Rows(wiki_pages.FORMAT, [(f"{path}:{line}", row) for line, row in sections])
+            if not rows.rows and file.name != "index.md":
+                report.problems.append(f"{path} has no section with a **Mechanism:** to import.")
         report.format = rows.format.name if rows else "knowledge"
         if not rows:
             self._knowledge(text, report)
