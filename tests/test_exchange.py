@@ -209,3 +209,45 @@ def test_the_block_only_goes_into_an_instructions_file(project):
     assert project.learn("export", "--to", STORE).code == 2 and "learn:start" not in project.read(
         STORE
     )
+
+
+def test_a_staged_pitfall_is_a_problem_and_never_a_cure(project):
+    row = {"type": "pitfall", "name": "shared-cursor", "mechanism": "Two workers read one cursor", "applies-to": "Any pool", "confidence": "low"}  # fmt: skip
+    project.write("staged.jsonl", lines([row]))
+    assert project.learn("import", "staged.jsonl").code == 0
+    [lesson] = project.learnings("list")
+    assert (lesson["kind"], lesson["context"], lesson["band"]) == ("antipattern", "Any pool", "hypothesis")  # fmt: skip
+    assert "Two workers" in lesson["problem"] and not lesson.get("solution")
+
+
+def test_citadels_wiki_and_pattern_library(project):
+    page = """\
+        ---
+        topic: queues
+        last-compiled: 2026-05-01
+        ---
+        # Queues
+        ## shared-cursor
+        **Mechanism:** Two workers on one cursor lost jobs,
+        and the import failed.
+        **Confidence:** medium
+        **Applies to:** Any pool
+
+        ## one-table-a-queue
+        - **Mechanism**: Each queue has a table.
+        - **Evidence:** billing (2026-04-02)
+        - **Conflict:** Reports need one table.
+        """
+    project.write(".planning/wiki/queues.md", page)
+    project.write(".planning/wiki/index.md", "- [queues](queues.md) — jobs\n")
+    library = "## Cycle 1\n### P-01: short-steps\n**Mechanism:** Short steps get followed.\n**Delta:** +1\n"  # fmt: skip
+    project.write(".planning/evolve/docs/pattern-library.md", library)
+    done = project.learn("import", ".planning/wiki", ".planning/evolve")
+    assert (done.code, done.err) == (0, "")
+    stored = {each["title"]: each for each in project.learnings("list")}
+    failure, unsure = stored["shared-cursor"], stored["one-table-a-queue"]
+    assert (failure["kind"], failure["tags"], failure["context"]) == ("antipattern", ["queues"], "Any pool")  # fmt: skip
+    assert "import failed" in failure["problem"] and not failure.get("solution")
+    assert "Disputed: Reports" in unsure["text"] and not unsure.get("solution")
+    assert "Short steps get followed" in stored["short-steps"]["solution"]
+    assert "Imported 0" in project.learn("import", ".planning/wiki").out

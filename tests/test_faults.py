@@ -209,3 +209,45 @@ def test_our_own_bug_is_exit_3_without_a_traceback(demo, monkeypatch):
     monkeypatch.setattr("analyzer.run.pipeline.resolve", None)
     done = demo.learn()
     assert done.code == 3 and "hit a bug" in done.err and "Traceback" not in done.err
+
+
+@pytest.mark.parametrize(
+    ("path", "verb", "code"),
+    [
+        (".planning", "run", 2),
+        (".planning/campaigns/completed", "run", 2),
+        (".planning/postmortems", "run", 2),
+        ("docs/postmortems", "run", 0),
+        ("app/jobs", "check", 1),
+        ("app/jobs/invoices.py", "check", 1),
+    ],
+)
+def test_what_cannot_be_read_is_not_taken_for_empty(demo, path, verb, code):
+    (demo.root / "docs/postmortems").mkdir(parents=True)
+    (demo.root / path).chmod(0)
+    denied = demo.spawn(verb, preexec_fn=as_ordinary_user)
+    out, err = denied.communicate()
+    (demo.root / path).chmod(0o755)
+    assert (denied.returncode, "No completed" in out) == (code, False)
+    assert f"Cannot read {path}" in err
+
+
+@pytest.mark.parametrize("closed", [0, 1, 2])
+def test_a_closed_stream(demo, closed):
+    for words, code in ((["list"], 0), (["capture", "--namespace", "a"], 0), (["nothing"], 2)):
+        process = demo.spawn(*words, stdin=subprocess.DEVNULL, preexec_fn=lambda: os.close(closed))
+        process.communicate()
+        assert process.returncode == code
+
+
+def test_an_error_cannot_drive_the_terminal(project):
+    project.campaign("a\x1b[2Jone"), project.campaign("b\x1b[2Jone")
+    done = project.learn("jone")
+    assert "matches 2" in done.err and "\x1b" not in done.err
+
+
+def test_candidates_past_the_limit_are_counted(project, monkeypatch):
+    monkeypatch.setattr(limits, "CANDIDATES", 2)
+    rows = "".join(f"| `word{n}` | `*.py` | No. |\n" for n in range(5))
+    project.campaign("c", f"## Quality Rules\n\n| Regex | Files | Message |\n|---|---|---|\n{rows}")
+    assert "which left out 3" in project.learn().err and len(project.rules) == 2

@@ -18,6 +18,9 @@ DIGEST = """config => {
   return 'sha256:' + require('crypto').createHash('sha256')
     .update(JSON.stringify(sorted(config))).digest('hex');
 }"""
+SCRIPT = f"""const fs = require('fs');
+const sourceDigest = ({DIGEST})(JSON.parse(fs.readFileSync('{HARNESS}', 'utf8')));
+fs.writeFileSync('{RECEIPT}', JSON.stringify({{sourceDigest, asked: process.argv.slice(2)}}));"""
 STAND_IN = """
     import json, sys
     from analyzer.rules.receipt import digest
@@ -186,11 +189,33 @@ def test_without_citadel_the_rules_wait(demo, receipt, monkeypatch):
     assert "--citadel DIR" in done.err and "Rule pending" in done.out
 
 
-def test_a_stale_receipt_leaves_the_rules_pending(demo, receipt, citadel):
+def test_a_stale_receipt_holds_no_rule_back_and_is_not_renewed_unasked(demo, receipt, citadel):
     citadel(STAND_IN)
     demo.edit(HARNESS, "python+", "")
-    assert "citadel config reconcile --apply" in demo.learn().err
-    assert len(demo.rules) == 1
+    before = demo.read(RECEIPT)
+    assert "run `citadel config reconcile --apply --runtime codex`" in demo.learn().err
+    assert demo.read(RECEIPT) == before
+    written = {"file_path": str(demo.write("app/b.py", "smtplib.SMTP(h)\n")), "content": "smtplib.SMTP(h)\n"}  # fmt: skip
+    event = {"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": written}
+    assert "open_mailer" in demo.learn("hook", stdin=json.dumps(event)).out
+    assert demo.learn("check", "app/b.py").code == 1
+
+
+@pytest.mark.parametrize("stale", [False, True])
+def test_the_projects_own_script_runs_only_when_a_flag_names_it(demo, node, stale):
+    config = {} if stale else json.loads(demo.read(HARNESS))
+    before = json.dumps({"sourceDigest": digest(config), "runtime": {"id": "opencode"}})
+    demo.write(RECEIPT, before), demo.write(".citadel/scripts/citadel-config.js", SCRIPT)
+    assert (
+        "`node .citadel/scripts/citadel-config.js reconcile --apply --runtime opencode`"
+        if stale
+        else "`learn rules accept --pending --citadel .citadel`"
+    ) in demo.learn().err
+    assert demo.read(RECEIPT) == before and len(demo.rules) == 1 + stale
+    words = ("remove", "no-print-in-jobs") if stale else ("accept", "--pending")
+    assert demo.learn("rules", *words, "--citadel", ".citadel").err == ""
+    assert json.loads(demo.read(RECEIPT))["sourceDigest"] == digest(json.loads(demo.read(HARNESS)))
+    assert demo.rules[-1]["pattern"] == PATTERN
 
 
 def test_our_digest_is_nodes(node):
@@ -207,9 +232,6 @@ def test_our_digest_is_nodes(node):
 def test_a_citadel_checkout_renews_the_receipt(demo, receipt, sandbox, node):
     checkout = sandbox("checkout")
     assert "Give --citadel the root" in demo.learn("--citadel", checkout.root).err
-    script = f"""const fs = require('fs');
-    const sourceDigest = ({DIGEST})(JSON.parse(fs.readFileSync('{HARNESS}', 'utf8')));
-    fs.writeFileSync('{RECEIPT}', JSON.stringify({{sourceDigest, asked: process.argv.slice(2)}}));"""
-    checkout.write("scripts/citadel-config.js", script)
+    checkout.write("scripts/citadel-config.js", SCRIPT)
     assert status(demo, "--citadel", checkout.root) == "added"
     assert json.loads(demo.read(RECEIPT))["asked"] == ["reconcile", "--apply", "--runtime", "codex"]

@@ -133,7 +133,10 @@ def _expand(project: Project, tree: WorkTree, paths: Sequence[str]) -> list[str]
     for given in paths:
         path = project.relative(given)
         if (project.root / path).is_dir():
-            found += [each for each in tree.paths if path == "." or each.startswith(path + "/")]
+            inside = [each for each in tree.paths if path == "." or each.startswith(path + "/")]
+            found += inside
+            if not inside:  # It is ignored, or a repository of its own.
+                tree.skipped.append(f"{given} holds no file that this repository lists.")
         elif (project.root / path).exists():
             found.append(path)
         else:

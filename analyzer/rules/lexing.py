@@ -50,7 +50,7 @@ class Lexed:
     @cached_property
     def code(self) -> list[str]:
         """Each line without its comments, and with its strings emptied."""
-        parts, at = [], 0
+        parts, at = list[str](), 0
         for piece in self._pieces:
             breaks = "\n" * piece[0].count("\n")
             parts += self._text[at : piece.start()], f"({breaks})" if piece["string"] else breaks

@@ -57,7 +57,7 @@ def merge_rules(
             said = save(harness, harness.holding(merge.entries), citadel, dry_run=dry_run)
             written = True
         except HeldBackError as held:
-            way_on = " The rules are pending: then run `learn rules accept --pending`."
+            way_on = f" The rules wait for `learn rules accept --pending{held.flags}`."
             said = [f"{held}{way_on * bool(merge.additions)}"]
         except LearnError as failure:
             error, said = str(failure), []

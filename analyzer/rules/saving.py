@@ -16,6 +16,11 @@ from analyzer.rules.repeated_keys import RepeatedKeys
 class HeldBackError(LearnError):
     """The change would have switched off or lost some of the user's rules, so it was not made."""
 
+    def __init__(self, message: str, flags: str = "") -> None:
+        super().__init__(message)
+        self.flags = flags
+        """What a command needs to get past it, with a space before."""
+
 
 def save(old: Harness, text: str, checkout: str | None, *, dry_run: bool) -> list[str]:
     """Call it under the project's lock. Returns what the user must be told."""
@@ -27,7 +32,7 @@ def save(old: Harness, text: str, checkout: str | None, *, dry_run: bool) -> lis
     wanted = state == "fresh" or (state == "stale" and checkout is not None)
     command = receipt.find_citadel(checkout) if wanted else None
     if state == "fresh" and not command:
-        raise HeldBackError(_needs_citadel(project))
+        raise _needs_citadel(project)
     if dry_run:
         return []
     if state == "fresh" and command:
@@ -45,14 +50,12 @@ def save(old: Harness, text: str, checkout: str | None, *, dry_run: bool) -> lis
     ]
 
 
-def _needs_citadel(project: Project) -> str:
-    local = shlex.quote(os.path.relpath(project.root / receipt.LOCAL))
-    way = (
-        f"To have the project's own script renew it, pass `--citadel {local}`."
-        if receipt.has_script(project)
-        else "Put it there or pass `--citadel DIR`."
-    )
-    return f"Changing {HARNESS} needs a new Citadel receipt, and `citadel` is not on PATH. {way}"
+def _needs_citadel(project: Project) -> HeldBackError:
+    cause = f"Changing {HARNESS} needs a new Citadel receipt, and `citadel` is not on PATH."
+    if not receipt.has_script(project):
+        return HeldBackError(f"{cause} Put it there or pass `--citadel DIR`.")
+    flag = f"--citadel {shlex.quote(os.path.relpath(project.root / receipt.LOCAL))}"
+    return HeldBackError(f"{cause} `{flag}` has the project's own script renew it.", f" {flag}")
 
 
 def _write_and_renew(project: Project, data: bytes, command: list[str]) -> None:

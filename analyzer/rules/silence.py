@@ -26,7 +26,9 @@ def silences(project: Project, harness: Harness, citadel: str | None = None) -> 
             "Citadel's hook crashes on verification.disabled", f"make it a list in {HARNESS}"
         )
     if None in harness.entries:
-        yield Silence("Citadel's hook crashes on a rule that is null", f"take it out of {HARNESS}")
+        yield Silence(
+            "Citadel's hook crashes on a rule that is null", f"take that null out of {HARNESS}"
+        )
     if project.subfolder and harness.rules and not _names_files_from_here(project):
         yield Silence(
             "Citadel's hook finds no changed file in a project below the repository's root",
