@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> int:
         ailing = (guard_text(each) for each in guards if each.problems or each.tally.is_worn_out)
         details = "\n".join(_details(seen, names, verbose=arguments.verbose))
         show("\n\n".join(filter(None, [opening, details, *ailing, done.diff])))
-    notify(examined.notices)
+    notify([*done.notices, *examined.notices])
     if failed := hook_log.failures():
         notify(
             [

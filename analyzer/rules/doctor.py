@@ -21,6 +21,7 @@ from analyzer.rules.silence import silences
 class Repair(NamedTuple):
     mended: Sequence[str] = ()
     diff: str = ""
+    notices: Sequence[str] = ()
 
 
 def consult(project: Project, names: Sequence[str], citadel: str | None) -> Consultation:
@@ -71,8 +72,7 @@ def repair(project: Project, names: Sequence[str], citadel: str | None, *, dry_r
             and (each.rule.name in names if names else each.repair_is_quiet)
         }
         text = whole.replacing(chosen)
-        if text != harness.text:
-            save(whole, text, citadel, dry_run=dry_run)
+        notices = save(whole, text, citadel, dry_run=dry_run) if text != harness.text else []
     old, new = (each.replace("\r\n", "\n").split("\n") for each in (harness.text, text))
     diff = unified_diff(old, new, HARNESS, HARNESS, n=2, lineterm="")
     mended = (
@@ -80,7 +80,7 @@ def repair(project: Project, names: Sequence[str], citadel: str | None, *, dry_r
         for at, rule in enumerate(whole.rules)
         if at in chosen or rule not in harness.rules
     )
-    return Repair(list(mended), "\n".join(diff))
+    return Repair(list(mended), "\n".join(diff), notices)
 
 
 def _refuse_unknown(harness: Harness, names: Sequence[str]) -> None:
