@@ -38,9 +38,9 @@ def timeless(snapshot):
 
 
 def as_ordinary_user():
-    """Root ignores file modes unless it gives up CAP_DAC_OVERRIDE."""
+    """Root ignores file modes unless it gives up CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH."""
     if os.geteuid() == 0:
-        assert ctypes.CDLL(None).prctl(24, 1, 0, 0, 0) == 0
+        assert [ctypes.CDLL(None).prctl(24, cap, 0, 0, 0) for cap in (1, 2)] == [0, 0]
 
 
 def test_a_kill_at_each_write(demo, sandbox):
