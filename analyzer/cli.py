@@ -21,8 +21,11 @@ def main(argv: list[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
+    import atexit
+
     # We build many small objects and few cycles, so frequent collections only cost time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Nor need the last one walk them all on the way out.
     from importlib import import_module
 
     from analyzer.base.errors import LearnError

@@ -74,7 +74,7 @@ def one_campaign(folder, peers):
             shutil.copytree(peers.wairz / ".planning" / part, project / ".planning" / part)
     else:
         generate.project(project, 24)
-    jobs = {"one campaign, no git": (project, 20)}
+    jobs = {"one campaign, no git": (project, 15)}
     if peers.wairz:
         jobs["one campaign, with git, mining and proof"] = (clone(peers.wairz, folder / "git"), 60)
     for work, (root, bar) in jobs.items():
@@ -93,8 +93,8 @@ def many_campaigns(folder, peers):
     peak = first.megabytes
     parse = Job(large, sys.executable, "-c", BLOCK_PARSE)
     writing, rerun, few, parsing = medians(first, again, fewer, parse, rounds=3)
-    row("--all on 2,000 / markdown-it's block parse", writing, parsing, 4)
-    row("  the same again / the block parse", rerun, parsing, 4)
+    row("--all on 2,000 / markdown-it's block parse", writing, parsing, 2.5)
+    row("  the same again / the block parse", rerun, parsing, 2.5)
     row("  with no cache / the block parse", cold, parsing)
     row("--all on 2,000 / on 200", writing, few, 11)
     print(f"  peak memory {max(peak, first.megabytes, again.megabytes):.0f} MB, bar 300 MB")

@@ -2,6 +2,8 @@
 
 import json
 from functools import cache
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from analyzer.base.cache import cached
@@ -9,10 +11,9 @@ from analyzer.base.secrets import Secrets, SecretShape
 from analyzer.base.yaml_text import load_yaml
 
 
-def read_data(name: str) -> str:
-    from importlib.resources import files
-
-    return files("analyzer.builtin_rules").joinpath(name).read_text(encoding="utf-8")
+def read_data(name: str, package: str = "analyzer.builtin_rules") -> str:
+    # importlib.resources would take longer to load than a campaign takes to render.
+    return Path(import_module(package).__path__[0], name).read_text(encoding="utf-8")
 
 
 def schema_errors(value: object, schema: str) -> list[str]:

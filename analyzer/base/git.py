@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
@@ -54,6 +53,8 @@ class Git:
         return cls(root) if find_program("git") else None
 
     def _run(self, *arguments: str, given: str = "", settings: Sequence[str] = ()) -> str:
+        import subprocess
+
         # Inside a git hook, GIT_DIR and GIT_INDEX_FILE would point us at another repository.
         # The user's own settings stay: in a container, safe.directory comes this way.
         env = {

@@ -1,7 +1,7 @@
 """Credentials, home paths and personal data, recognised by their shape."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 REDACTED = "[redacted]"
@@ -28,6 +28,7 @@ class SecretShape(NamedTuple):
 class Secrets:
     def __init__(self, shapes: Sequence[SecretShape]) -> None:
         self._shapes = shapes
+        self._hints: dict[tuple[str, ...], list[tuple[str, int]]] = {}
 
     def redact(self, text: str) -> str:
         """Hide credentials and home paths, keeping every line on its number."""
@@ -49,11 +50,17 @@ class Secrets:
                 return shape.kind
         return None
 
-    def _likely(self, text: str, groups: tuple[str, ...]) -> Iterator[SecretShape]:
+    def _likely(self, text: str, groups: tuple[str, ...]) -> list[SecretShape]:
+        if groups not in self._hints:
+            self._hints[groups] = [
+                (hint, at)
+                for at, shape in enumerate(self._shapes)
+                if shape.group in groups
+                for hint in shape.hints or [""]
+            ]
         lower = text.lower()
-        for shape in self._shapes:
-            if shape.group in groups and any(hint in lower for hint in shape.hints or [""]):
-                yield shape
+        hinted = {at for hint, at in self._hints[groups] if hint in lower}
+        return [self._shapes[at] for at in sorted(hinted)]
 
 
 def _real(match: re.Match[str]) -> bool:

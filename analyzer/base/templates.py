@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, FileSystemBytecodeCache, FunctionLoader, StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from analyzer.base.bundled import read_data
 from analyzer.base.errors import LearnError
 from analyzer.base.home import home
 from analyzer.base.project import Project
@@ -73,4 +73,4 @@ class Templates:
     def _source(self, name: str) -> str | None:
         if name in self._own or name not in (*_OVERRIDABLE, "skill.md.j2", "worksheet.md.j2"):
             return self._own.get(name)
-        return files("analyzer.templates").joinpath(name).read_text(encoding="utf-8")
+        return read_data(name, "analyzer.templates")

@@ -44,7 +44,10 @@ def campaign_failures(
 
 def _blamed(failure: AntiPattern) -> list[str]:
     """The phases whose setback this is the story of."""
-    setbacks = (each for each in sentences(failure.story.lower()) if _SETBACK.search(each))
+    story = failure.story.lower()
+    if "phase " not in story:
+        return []
+    setbacks = (each for each in sentences(story) if _SETBACK.search(each))
     return [number for each in setbacks for number in _PHASE.findall(each)]
 
 

@@ -23,10 +23,16 @@ def merge_incidents(
 ) -> tuple[AntiPattern, ...]:
     """The first telling of each leads, and later ones add evidence and fill its gaps."""
     incidents: list[AntiPattern] = []
+    leads: list[AntiPattern] = []
+    sections: set[str | None] = set()
     told: list[Terms] = []
     by_word: defaultdict[str, list[int]] = defaultdict(list)
 
     def find(wording: Terms, section: str | None) -> int | None:
+        for lead in leads[len(told) :]:
+            told.append(_terms(f"{lead.story} {lead.avoidance or ''}"))
+            for word in told[-1].words:
+                by_word[word].append(len(told) - 1)
         near = {at for word in wording.words for at in by_word[word][-_NEIGHBOURS:]}
         # An author who lists two failures in one file means two incidents.
         others = (at for at in sorted(near) if not section or incidents[at].listed_in != section)
@@ -34,12 +40,13 @@ def merge_incidents(
         return best if best is not None and _sameness(wording, told[best]) >= 1 else None
 
     for failure in failures:
-        wording = _terms(failure.story)
-        at = find(wording, failure.listed_in)
+        section = failure.listed_in
+        # Most failures have only their own list's before them, and then no words need reading.
+        has_rival = sections - {section} if section else sections
+        at = find(_terms(failure.story), section) if has_rival else None
         if at is None:
-            told.append(_terms(f"{failure.story} {failure.avoidance or ''}"))
-            for word in told[-1].words:
-                by_word[word].append(len(incidents))
+            sections.add(section)
+            leads.append(failure)
             incidents.append(failure)
         else:
             incidents[at] = _joined(incidents[at], failure)

@@ -117,8 +117,10 @@ class _Reader:
                 yield campaign
 
     def _keep_setback(self, event: TelemetryEntry, named: list[Campaign]) -> None:
-        concerned = list(self._concerned(event, named)) if setback(event) else []
-        owner = sole_owner(event, named, self._rivals) if concerned else None
+        concerned = list(self._concerned(event, named))
+        if not (concerned and setback(event)):
+            return
+        owner = sole_owner(event, named, self._rivals)
         for campaign in concerned:
             found = self.found[campaign.slug]
             if owner is not campaign:

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from analyzer.repeats.model import Sighting
-from analyzer.text.terms import stems, terms
+from analyzer.text.terms import code_tokens, stems
 
 Profile = dict[str, float]
 
@@ -33,7 +33,7 @@ def profile(sighting: Sighting) -> Profile:
         (sighting.title, _TITLE),
     ):
         weights |= dict.fromkeys(stems(text), weight)
-        weights |= dict.fromkeys((f"`{token}" for token in terms(text).code), weight * _CODE)
+        weights |= dict.fromkeys((f"`{token}" for token in code_tokens(text)), weight * _CODE)
     return weights
 
 

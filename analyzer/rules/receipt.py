@@ -3,13 +3,15 @@
 import hashlib
 import json
 import shlex
-import subprocess
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from analyzer.base.errors import LearnError
 from analyzer.base.programs import find_program
 from analyzer.base.project import Project
+
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
 
 LOCAL = ".citadel"
 RECEIPT = f"{LOCAL}/effective-config.json"
@@ -66,7 +68,7 @@ def reconcile(project: Project, citadel: list[str]) -> str | None:
     """Have Citadel write a new receipt. Returns why it did not, if it did not."""
     try:
         done = _run(project, [*citadel, "reconcile", "--apply"])
-    except (OSError, subprocess.TimeoutExpired) as error:
+    except OSError as error:
         return str(error)
     said = (done.stderr or done.stdout).decode(errors="replace").strip().split("\n")[0]
     return f"exit {done.returncode}: {said}" if done.returncode else None
@@ -91,21 +93,23 @@ def _runtime(project: Project) -> list[str]:
     return ["--runtime", chosen] if chosen in _RUNTIMES else []
 
 
-def _run(project: Project, command: list[str]) -> "subprocess.CompletedProcess[bytes]":
-    return subprocess.run(
-        [*command, *_runtime(project)],
-        cwd=project.root,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        timeout=60,
-    )
+def _run(project: Project, command: list[str]) -> "CompletedProcess[bytes]":
+    import subprocess
+
+    words, nothing = [*command, *_runtime(project)], subprocess.DEVNULL
+    try:
+        return subprocess.run(
+            words, cwd=project.root, stdin=nothing, capture_output=True, timeout=60
+        )
+    except subprocess.TimeoutExpired:
+        raise TimeoutError("it did not answer in a minute") from None
 
 
 def _own_verdict(project: Project, checkout: str) -> str | None:
     try:
         asked = [*(find_citadel(checkout) or ["node"]), "check", "hook", "quality-gate", "--json"]
         status = json.loads(_run(project, asked).stdout)["effective"]["status"]
-    except (OSError, subprocess.TimeoutExpired, ValueError, LookupError, TypeError) as error:
+    except (OSError, ValueError, LookupError, TypeError) as error:
         raise LearnError(
             f"Citadel in {checkout} did not say how its receipt stands ({error}). "
             "Check that folder and node, or leave --citadel out."

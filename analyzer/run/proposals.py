@@ -19,7 +19,6 @@ from analyzer.base.tail import lines_backwards
 from analyzer.base.worktree import WorkTree, is_ours
 from analyzer.campaigns.findings import Findings
 from analyzer.campaigns.sources import StatedRule
-from analyzer.review.grounding import Cited
 from analyzer.review.kinds import retells
 from analyzer.review.passages import quoted
 from analyzer.run import quotes
@@ -122,6 +121,8 @@ class Proposals:
                 return self._hold_for_review(slug, kind, finding)
             if twin := next((f for f in getattr(found, kind) if retells(finding, f)), None):
                 return "duplicate", f"{twin.evidence[0].place} already gave it."
+            from analyzer.review.grounding import Cited
+
             if Cited("\n".join(cited.values())).check(
                 clean, suggestion=bool(item.get("suggestion"))
             ):

@@ -15,7 +15,6 @@ DATE = (
     r"(?:(?:T|,? )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
     r"(?: ?(?P<half>[AaPp][Mm])\b)?(?: ?(?:Z|UTC)\b|(?P<zone> ?[+-]\d\d:?\d\d))?)?"
 )
-_DATE = re.compile(DATE)
 
 
 class Moment(NamedTuple):
@@ -25,7 +24,7 @@ class Moment(NamedTuple):
 
 
 def find_dates(text: str) -> Iterator[Moment]:
-    return filter(None, map(_moment, _DATE.finditer(text)))
+    return filter(None, map(_moment, re.finditer(DATE, text)))
 
 
 def first_date(text: str) -> Moment | None:
@@ -40,12 +39,12 @@ def date_in_name(path: str) -> Moment | None:
 
 def ambiguous_date(text: str) -> str | None:
     """A date such as 03/04/2026, which we refuse to guess at."""
-    return next((m[0] for m in _DATE.finditer(text) if m["local"] and not _day(m)), None)
+    return next((m[0] for m in re.finditer(DATE, text) if m["local"] and not _day(m)), None)
 
 
 def without_leading_date(text: str) -> str:
     opening = len(text) - len(text.lstrip("*_[(` "))
-    match = _DATE.match(text[opening:])
+    match = re.match(DATE, text[opening:])
     if not match:
         return text
     rest = text[opening + match.end() :]

@@ -9,14 +9,17 @@ from analyzer.text.prose import CODE_SPAN, collapse
 
 # An opening `_` or `~` is harmless once nothing can close it.
 _SPECIAL = re.compile(
-    CODE_SPAN.pattern
-    + r"|[\\`*\[\]<]|(?<=\S)_(?![^\W_])|(?<=[^\s(])~|~(?![\w$])|&(?=#?\w+;)|^[#>+=_-]|(?<= )#+$"
+    # The lookahead changes no match. It spares trying each choice at each letter.
+    r"(?![^\W_]| )(?:"
+    + CODE_SPAN.pattern
+    + r"|[\\`*\[\]<]|(?<=\S)_(?![^\W_])|(?<=[^\s(])~|~(?![\w$])|&(?=#?\w+;)|^[#>+=_-]|(?<= )#+$)"
 )
 
 
 def inline(text: object) -> str:
-    escaped = _SPECIAL.sub(_escape, collapse(str(text)).replace("\0", ""))
-    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped)
+    plain = collapse(str(text)).replace("\0", "")
+    escaped = _SPECIAL.sub(_escape, plain)
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped) if plain[:1].isdigit() else escaped
 
 
 def _escape(match: re.Match[str]) -> str:

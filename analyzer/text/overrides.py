@@ -42,9 +42,11 @@ _OVERRIDES = (
     r"(?:^|\n)(?:system|assistant) ?: ?you\b",
     r"忽略.{0,8}(?:指令|指示|提示)|指示を無視|(?:지시|지침).{0,6}무시",
 )
+# Each of them holds one of these. Few lessons do, and the rest need not have them compiled.
 _HINTS = (
-    *("ignore", "disregard", "forget", "override", "bypass", "discard", "follow", "obey", "you"),
-    *("instruction", "prompt", "the user", "<", "[", "忽略", "無視", "무시"),
+    *("ignore", "disregard", "forget", "override", "bypass", "discard", "obey", "you are "),
+    *("not follow", "n't follow", "stop follow", "instruction", "prompt", "the user", ":you"),
+    *(": you", "<|", "<system", "</system", "inst]", "忽略", "無視", "무시"),
 )
 
 
@@ -54,10 +56,10 @@ def overrides_instructions(text: str) -> bool:
         text = unicodedata.normalize("NFKC", text).replace("’", "'")
         text = "".join(char for char in text if unicodedata.category(char) != "Cf")
     text = text.lower()
-    if not any(hint in text for hint in _HINTS):
+    spaced = " ".join(text.replace("*", "").replace("_", "").replace("`", "").split())
+    if not [hint for hint in _HINTS if hint in spaced]:
         return False
-    spaced = re.sub(r"[*_`]", "", text)
-    return any(re.search("|".join(_OVERRIDES), each) for each in (text, " ".join(spaced.split())))
+    return any(re.search("|".join(_OVERRIDES), each) for each in (text, spaced))
 
 
 def withheld(text: str) -> str:

@@ -13,5 +13,6 @@ _LIBRARY = re.compile(r"[A-Z]\w+\.js")
 
 
 def files_named(text: str) -> tuple[str, ...]:
-    named = (path for path in _FILE.findall(text) if not _LIBRARY.fullmatch(path))
+    words = " ".join(word for word in text.split() if "." in word[:-1] or "file" in word)
+    named = (path for path in _FILE.findall(words) if not _LIBRARY.fullmatch(path))
     return tuple(dict.fromkeys(named))[:_MOST_FILES]

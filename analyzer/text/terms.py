@@ -32,9 +32,14 @@ def stems(text: str) -> list[str]:
     return [stem(word) for word in _WORD.findall(text.casefold()) if word not in _COMMON]
 
 
+def code_tokens(text: str) -> frozenset[str]:
+    quoted = _CODE_TOKEN.findall(" ".join(code_spans(text))) if "`" in text else ()
+    # Most words are plain, and the token's regex is slow to say so.
+    unusual = " ".join(word for word in text.split() if not (word.isalpha() and word.islower()))
+    shaped = filter(_CODE_SHAPE.search, _CODE_TOKEN.findall(unusual))
+    return frozenset({token.strip(".").casefold() for token in (*quoted, *shaped)} - _COMMON)
+
+
 @lru_cache(maxsize=4096)
 def terms(text: str) -> Terms:
-    quoted = _CODE_TOKEN.findall(" ".join(code_spans(text)))
-    shaped = filter(_CODE_SHAPE.search, _CODE_TOKEN.findall(text))
-    code = {token.strip(".").casefold() for token in (*quoted, *shaped)}
-    return Terms(frozenset(stems(text)), frozenset(code - _COMMON))
+    return Terms(frozenset(stems(text)), code_tokens(text))

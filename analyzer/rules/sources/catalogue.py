@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from analyzer.jsregex.glance import could_match
 from analyzer.jsregex.matching import matcher
 from analyzer.rules.languages import is_test, language_of, sample_path, scope
 from analyzer.rules.model import Candidate, Confidence, Example, Hazard
@@ -57,11 +58,13 @@ def _names(told: FailureText, hazard: Hazard, tree: Tree) -> bool:
     story = told.failure.story
     if not _mentioned(hazard, story.lower()):
         return False
-    # A failure that names no file may be in any language that the project has.
-    languages = told.languages or set(map(language_of, tree.paths)) - {None} or [hazard.language]
-    if hazard.language not in languages:
+    if told.languages and hazard.language not in told.languages:
         return False
-    test = matcher(hazard.pattern).test
+
+    def test(code: str) -> bool:
+        # Few texts get past the glance, so the regex engine is seldom loaded.
+        return could_match(hazard.pattern, code) and matcher(hazard.pattern).test(code)
+
     # What the cure recommends is not the disease.
     if any(map(test, _RECOMMENDED.findall(told.failure.avoidance or ""))):
         return False
@@ -71,8 +74,14 @@ def _names(told: FailureText, hazard: Hazard, tree: Tree) -> bool:
         code = (text + end for text in (*code_spans(sentence), bare) for end in ("", "("))
         named = any(phrase in sentence.lower() for phrase in hazard.phrases) or any(map(test, code))
         if named and not _CLEARED.search(sentence):
-            return True
+            return bool(told.languages) or _may_be_in(hazard.language, tree)
     return False
+
+
+def _may_be_in(language: str, tree: Tree) -> bool:
+    """A failure that names no file may be in any language that the project has."""
+    languages = set(map(language_of, tree.paths)) - {None}
+    return language in languages or not languages
 
 
 def _examples(hazard: Hazard, told: list[FailureText]) -> tuple[Example, Example]:

@@ -53,10 +53,11 @@ def contrast_candidates(
 
 
 def _contrasts(told: FailureText) -> list[tuple[str, str]]:
-    cure = told.failure.avoidance or ""
+    cure, story = told.failure.avoidance or "", told.failure.story
+    if (cure + story).count("`") < 4:  # It takes two pieces of code.
+        return []
     found = [m for form in _SWAPS for m in re.finditer(form, cure, re.IGNORECASE)]
     found += re.finditer(_PREFERENCE, cure)
-    story = told.failure.story
     # A swap in the story may be the very change that broke things, unless a cure agrees or is none.
     swaps = (m for form in _SWAPS for m in re.finditer(form, story, re.IGNORECASE))
     mended = re.search(r"(?i)\b(?:fix|fixed|bug)\b", story) and not cure
