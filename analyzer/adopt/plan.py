@@ -14,7 +14,7 @@ from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.read.knowledge_file import is_knowledge
 from analyzer.campaigns.sources import Campaign
 from analyzer.knowledge.page import is_ours
-from analyzer.rules.doctor import consult
+from analyzer.rules.doctor import repair
 from analyzer.store.left_out import left_out
 from analyzer.store.store import Store
 
@@ -45,7 +45,7 @@ def make_plan(project: Project, citadel: str | None) -> Plan:
         except LearnError as error:
             plan.problems.append(str(error))
     try:
-        plan.repairs = len(consult(project, (), citadel, fix=True, dry_run=True).repair.mended)
+        plan.repairs = len(repair(project, (), citadel, dry_run=True).mended)
     except LearnError as error:
         plan.problems.append(str(error))
     return plan
@@ -55,6 +55,8 @@ def _stores(project: Project) -> Iterator[Path]:
     """Where other tools keep this project's lessons. Those of skills are read in place."""
     yield project.path(".bullpen/memory.json")
     yield from sorted(project.path(".planning/wiki/_staging").glob("*.jsonl"))
+    pages = sorted(project.path(".planning/wiki").glob("*.md"))
+    yield from (page for page in pages if page.name != "index.md")
     git = Git.at(project.root)
     remote = re.search(r"([\w.-]+)/([\w.-]+?)(?:\.git)?/?$", git.origin if git else "")
     names = {project.name, *((remote[2], f"{remote[1]}-{remote[2]}") if remote else ())}

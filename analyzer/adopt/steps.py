@@ -9,7 +9,7 @@ from analyzer.agent.install import Installer
 from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
 from analyzer.review.status import unguarded, unreviewed
-from analyzer.rules.doctor import consult
+from analyzer.rules.doctor import repair
 from analyzer.rules.harness import Harness
 from analyzer.run import pipeline
 from analyzer.run.result import Result
@@ -50,10 +50,10 @@ def adopt(
 ) -> Adopted:
     done = Adopted(errors=list(plan.problems))
     with done.step():  # First, so that a learned rule is not taken for the twin of a dead one.
-        repair = (
-            consult(project, (), citadel, fix=True, dry_run=False).repair if plan.repairs else None
-        )
-        done.repaired = len(repair.mended) if repair else 0
+        if plan.repairs:
+            repaired = repair(project, (), citadel, dry_run=False)
+            done.repaired = len(repaired.mended)
+            done.notices += repaired.notices
     with done.step():
         ran = pipeline.run(project, pipeline.Options(everything=True, citadel=citadel), progress)
         done.results = ran.results

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from analyzer.jsregex.matching import matcher
-from analyzer.rules.languages import language_of, sample_path
+from analyzer.jsregex.matching import escape, matcher
+from analyzer.rules.languages import language_of, sample_path, scope
 from analyzer.rules.model import Candidate, Confidence, Example
 from analyzer.rules.proof import Tree
 from analyzer.rules.sources.failure_text import NOT_WEIGHTY, FailureText
@@ -53,10 +53,11 @@ def contrast_candidates(
 
 
 def _contrasts(told: FailureText) -> list[tuple[str, str]]:
-    cure = told.failure.avoidance or ""
+    cure, story = told.failure.avoidance or "", told.failure.story
+    if (cure + story).count("`") < 4:  # It takes two pieces of code.
+        return []
     found = [m for form in _SWAPS for m in re.finditer(form, cure, re.IGNORECASE)]
     found += re.finditer(_PREFERENCE, cure)
-    story = told.failure.story
     # A swap in the story may be the very change that broke things, unless a cure agrees or is none.
     swaps = (m for form in _SWAPS for m in re.finditer(form, story, re.IGNORECASE))
     mended = re.search(r"(?i)\b(?:fix|fixed|bug)\b", story) and not cure
@@ -85,6 +86,7 @@ def _candidate(
     tree: Tree,
 ) -> Candidate:
     folder = stated_folder(told.text, tree.paths)
+    shape = shape._replace(on_anything=_is_seen_qualified(shape, good, told, language, changes))
     file_pattern = ban_scope(shape.pattern, good, language, tree, folder)
     sites = changes.removing(shape.pattern, file_pattern)
     cure_name = re.findall(r"[\w$]+", good.partition("(")[0])[-1:]
@@ -111,6 +113,17 @@ def _candidate(
         evidence=(told.failure.evidence[0], *commit_evidence(sites)),
         bad=site.bad if site else Example(path, bad),
         good=(site.good if site else None) or Example(path, good),
+    )
+
+
+def _is_seen_qualified(
+    shape: CodeShape, good: str, told: FailureText, language: str, changes: Changes
+) -> bool:
+    """People write `utcnow()` for `datetime.utcnow()`, but the story or the commits show it."""
+    qualified = r"\." + escape(shape.name) + r"\("
+    story = (span for span in code_spans(told.failure.story) if span != good)
+    return any(map(matcher(qualified).test, story)) or bool(
+        changes.removing(qualified, scope(language, tests=True))
     )
 
 
