@@ -13,7 +13,7 @@ ROOT = Path(__file__).parent.parent
 EDGE = {
     "": "cli api __main__",
     "agent": "capture events hook hook_log install moments session start telling triage turn written",
-    "report": "build pages",
+    "report": "actions build pages protection reading sources stored",
     "run": "analyze knowledge_files lessons manage pipeline proposals setbacks undo",
     "store": "add capture correct dossier embedding feed files guarded index left_out linking portfolio prune query recall rivals store unlearned",
     "store.exchange": "exporting importing",

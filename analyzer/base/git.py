@@ -87,6 +87,26 @@ class Git:
         except GitError:
             return None
 
+    def head(self) -> str:
+        return self._run("rev-parse", "--verify", "HEAD").strip()
+
+    def remote_url(self) -> str | None:
+        """That of origin, or else of the first remote."""
+        names = self._run("remote").split()
+        name = "origin" if "origin" in names else next(iter(names), None)
+        return name and self._run("remote", "get-url", "--", name).strip()
+
+    def committed(self) -> dict[str, str]:
+        """The files of HEAD below our folder, each with its path from the repository's top."""
+        prefix = self._run("rev-parse", "--show-prefix").rstrip("\n")
+        names = self._run("ls-tree", "-r", "-z", "--name-only", "HEAD").split("\0")
+        return {name: prefix + name for name in names if name}
+
+    def first_with(self, path: str, text: str) -> datetime | None:
+        """When the text was first committed to the file. A shallow clone cannot know."""
+        times = self._run("log", "--format=%at", f"-S{text}", "--no-textconv", "--", path).split()
+        return _time(times[-1]) if times and not self.is_shallow() else None
+
     def ever_tracked(self) -> list[str]:
         """Today's paths, and those that a commit deleted or moved."""
         if not self.has_commits:

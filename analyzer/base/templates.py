@@ -20,6 +20,8 @@ _OVERRIDABLE = (
     "parts.md.j2",
     "report.md.j2",
     "report.html.j2",
+    "report.css.j2",
+    "report.js.j2",
 )
 
 

@@ -185,6 +185,7 @@ def _check(parser: Parser) -> None:
 def _report(parser: Parser) -> None:
     add = parser.add_argument
     add("--format", choices=("text", "markdown"), default="text", help="default: text")
+    add("--all", action="store_true", help="leave nothing out of the text or the markdown")
     add("--html", metavar="FILE", help="write a self-contained page")
     add("--project", metavar="DIR", action="append", help="may be repeated (default: this project)")
     add("--json", action="store_true", help="print JSON")

@@ -5,8 +5,9 @@ from argparse import Namespace
 from analyzer.base.project import Project
 from analyzer.commands.output import notify, show, show_json
 from analyzer.report.build import report
+from analyzer.report.json_form import report_json
 from analyzer.report.pages import as_markdown, write_page
-from analyzer.report.render import report_json, report_text
+from analyzer.report.text import report_text
 
 
 def run(arguments: Namespace) -> int:
@@ -18,7 +19,7 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         show_json(**report_json(found))
     elif arguments.format == "markdown":
-        show(as_markdown(found, projects))
+        show(as_markdown(found, projects, whole=arguments.all))
     elif not arguments.html:
-        show(report_text(found))
+        show(report_text(found, whole=arguments.all))
     return 0

@@ -9,9 +9,10 @@ from analyzer.campaigns.findings_of import campaign_failures
 from analyzer.campaigns.sources import Campaign
 from analyzer.repeats.identity import Claim, relate
 from analyzer.repeats.incidents import in_order, independent, when
-from analyzer.repeats.model import Episode, Repeat, Sighting
+from analyzer.repeats.model import Episode, Recurrence, Sighting
 from analyzer.repeats.pairs import related_pairs
 from analyzer.repeats.resemblance import SAME, Resemblance, profile
+from analyzer.repeats.splits import join_split
 from analyzer.text.prose import join_sentences, whole_sentences
 from analyzer.text.similarity import overlap
 from analyzer.text.terms import terms
@@ -24,7 +25,8 @@ _NAMED_BEFORE = 3
 
 
 def episode_of(campaign: Campaign, project: str = "") -> Episode:
-    return Episode(project, campaign.slug, campaign.date, campaign.main.after)
+    is_campaign = campaign.main.format == "campaign"
+    return Episode(project, campaign.slug, campaign.date, campaign.main.after, is_campaign)
 
 
 def sighting(finding: AntiPattern | Pattern, episode: Episode) -> Sighting:
@@ -74,9 +76,9 @@ def _precedes(a: Sighting, b: Sighting) -> bool:
     return when(a)[:2] < when(b)[:2] or a.episode.slug in b.episode.after
 
 
-def repeats(groups: Iterable[list[Sighting]]) -> list[Repeat]:
+def recurrences(groups: Iterable[list[Sighting]]) -> list[Recurrence]:
     """Ranked by how many campaigns each struck, then by what it cost, then by how lately."""
-    found = [repeat for group in groups if (repeat := _repeat(group))]
+    found = list(filter(None, map(_recurrence, groups)))
     found.sort(
         key=lambda each: (len(each.sightings), each.minutes, each.sightings[-1].episode.day),
         reverse=True,
@@ -86,11 +88,11 @@ def repeats(groups: Iterable[list[Sighting]]) -> list[Repeat]:
 
 def same_failures(ordered: Sequence[Sighting]) -> list[list[Sighting]]:
     """Two authors never word a failure alike, so here it takes only a resemblance."""
-    index = Resemblance()
+    profiles = list(map(profile, ordered))
+    index = Resemblance(profiles)
     groups: list[list[int]] = []
     group_of: list[list[int]] = []
-    for at, each in enumerate(ordered):
-        new = profile(each)
+    for at, (each, new) in enumerate(zip(ordered, profiles, strict=True)):
         # It must also resemble the group's first, or a chain of likenesses would drift.
         fitting = (
             group_of[other]
@@ -104,7 +106,8 @@ def same_failures(ordered: Sequence[Sighting]) -> list[list[Sighting]]:
         group.append(at)
         group_of.append(group)
         index.add(new)
-    return [[ordered[at] for at in group] for group in groups]
+    join_split(groups, ordered, index)
+    return [[ordered[at] for at in sorted(group)] for group in groups if group]
 
 
 def same_advice(ordered: Sequence[Sighting]) -> list[list[Sighting]]:
@@ -117,13 +120,12 @@ def same_advice(ordered: Sequence[Sighting]) -> list[list[Sighting]]:
     return list(groups.values())
 
 
-def _repeat(group: list[Sighting]) -> Repeat | None:
+def _recurrence(group: list[Sighting]) -> Recurrence | None:
     sightings = independent(group)
     if len(sightings) < 2:
         return None
-    advice = next((each.advice for each in reversed(group) if each.advice), None)
     shown = [each._replace(story=whole_sentences(each.story, _STORY_CHARS)) for each in sightings]
-    return Repeat(_title(group), shown, advice, sum(map(_minutes, sightings)))
+    return Recurrence(_title(group), shown, group, sum(map(_minutes, sightings)))
 
 
 def _title(group: list[Sighting]) -> str:

@@ -19,6 +19,7 @@ _NAMING_WORDS = 3
 _UNDOING = ("un", "dis", "non", "in", "im", "de", "a")
 _SWAP_WORDS = 24
 _COMMAND = re.compile(r"[a-z][\w.-]*(?: [\w./-]+)+")
+_PLACEHOLDER = re.compile(r" [\w./-]*(?:\{[\w-]+\}|<[\w-]+>)")
 
 
 class Claim(NamedTuple):
@@ -78,22 +79,41 @@ def _of_failures(a: Claim, b: Claim) -> Relation:
 
 def _blames_cure(failure: Claim, other: Claim) -> bool:
     """Whether it is named after the very command that the other recommends."""
-    blamed = set(commands(failure.title)) - set(commands(other.title))
+    blamed = [each for each in commands(failure.title) if each not in commands(other.title)]
     if not blamed or stance(other.advice).negated:
         return False
-    # A launcher such as `npx` in front makes no other command of it.
-    recommended = [f" {each}" for each in commands(other.advice.partition(" instead of ")[0])]
-    ours = [f" {each}" for each in commands(failure.advice)]
-    return any(
-        any(each.endswith(f" {bad}") for each in recommended)
-        and not any(each.endswith(f" {bad}") for each in ours[:1])
-        for bad in blamed
-    )
+    return bool(_blamed_among(commands(other.advice.partition(" instead of ")[0]), failure, blamed))
+
+
+def disproved_command(failure: Claim, cure: str) -> str | None:
+    """What the failure is named after and does without, if any part of the cure recommends it."""
+    advised = (each.partition(" instead of ")[0] for each in sentences(cure))
+    recommended = [
+        command for each in advised if commands(each) and not stance(each).negated
+        for command in commands(each)
+    ]  # fmt: skip
+    return _blamed_among(recommended, failure, commands(failure.title))
+
+
+def _blamed_among(recommended: list[str], failure: Claim, blamed: list[str]) -> str | None:
+    def holds(several: list[str], bad: str) -> bool:
+        # A launcher such as `npx` in front makes no other command of it.
+        return any(f" {each}".endswith(f" {bad}") for each in several)
+
+    ours = commands(failure.advice)[:1]
+    return next((bad for bad in blamed if holds(recommended, bad) and not holds(ours, bad)), None)
 
 
 def commands(text: str) -> list[str]:
+    """Each as far as its first placeholder, which every author spells differently."""
     spans = map(collapse, code_spans(text) if "`" in text else ())
-    return [span for span in spans if _COMMAND.fullmatch(span)]
+    fixed = (_PLACEHOLDER.split(span, maxsplit=1)[0] for span in spans)
+    return [span for span in fixed if _COMMAND.fullmatch(span)]
+
+
+def ending(command: str) -> str:
+    """A launcher in front leaves the last two words of a command as they are."""
+    return " ".join(command.split()[-2:])
 
 
 def _opening(text: str) -> str:

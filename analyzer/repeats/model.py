@@ -1,4 +1,4 @@
-"""What `learn report` found across campaigns."""
+"""Findings across campaigns, and those that recur."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -14,6 +14,7 @@ class Episode(NamedTuple):
     date: datetime | None
     after: str = ""
     """What its header says that it builds on."""
+    is_campaign: bool = False
 
     @property
     def day(self) -> str:
@@ -36,41 +37,19 @@ class Sighting(NamedTuple):
     cost: str = ""
 
 
-class Cover(NamedTuple):
-    rule: str
-    state: str
-    """live, dead or pending."""
+class Disproof(NamedTuple):
+    """A cure, and the later failure that came of following it."""
+
+    command: str
+    advised: Sighting
+    failed: Sighting
 
 
-class Repeat(NamedTuple):
+class Recurrence(NamedTuple):
     title: str
     sightings: list[Sighting]
-    """One for each episode, oldest first."""
-    advice: str | None
+    """One for each incident, oldest first."""
+    tellings: list[Sighting]
+    """Also those that tell an incident again."""
     minutes: int
     """The cost that its sightings record."""
-    guard: Cover | None = None
-
-
-class RuleHealth(NamedTuple):
-    name: str
-    state: str
-    hits: int
-    problem: str | None
-
-
-class Gap(NamedTuple):
-    episode: Episode
-    lacks: list[str]
-
-
-class Report(NamedTuple):
-    projects: list[str]
-    episodes: list[Episode]
-    repeats: list[Repeat]
-    confirmed: list[Repeat]
-    conflicts: list[tuple[Sighting, Sighting]]
-    follow_ups: list[Sighting]
-    rules: list[RuleHealth]
-    gaps: list[Gap]
-    notices: list[str]

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from analyzer.repeats.identity import Claim, Relation, commands, relate
+from analyzer.repeats.identity import Claim, Relation, commands, ending, relate
 from analyzer.repeats.stance import main_clause, stance
 from analyzer.text.similarity import overlap
 
@@ -32,6 +32,5 @@ def related_pairs(claims: Sequence[Claim]) -> Iterator[tuple[int, int, Relation]
 def _facets(claim: Claim) -> list[frozenset[str]]:
     """A failure can meet another by its name, by its cure, or by a command in either."""
     texts = (claim.name, claim.advice) if claim.failure and claim.advice else (claim.name,)
-    # A launcher in front leaves the last two words of a command as they are.
-    run = (frozenset([" ".join(each.split()[-2:])]) for text in texts for each in commands(text))
+    run = (frozenset([ending(each)]) for text in texts for each in commands(text))
     return [*(stance(main_clause(text)).subject for text in texts), *(run if claim.failure else ())]

@@ -1,0 +1,104 @@
+"""What to fix this week, and the command for each."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from analyzer.base.project import KNOWLEDGE
+from analyzer.report.model import Action, Backlog, Repeat, Report
+from analyzer.report.wording import guard_text, reach, since_text
+from analyzer.text.escaping import plural
+
+_MOST, _REPEATS_AT_LEAST, _NAMED = 5, 2, 3
+
+
+def actions(report: Report, flags: Mapping[str, str]) -> list[Action]:
+    """Repeats lead, and leave room for one of each other kind. `flags`: by a project's label."""
+    repeats = list(_for_repeats(report, flags))
+    others = [*_for_rules(report, flags), *_for_conflicts(report, flags)]
+    others += (a for each in report.backlogs for a in _for_backlog(each, flags[each.project]))
+    return [*repeats[: max(_REPEATS_AT_LEAST, _MOST - len(others))], *others][:_MOST]
+
+
+def _for_repeats(report: Report, flags: Mapping[str, str]) -> Iterator[Action]:
+    for number, repeat in enumerate(report.repeats, 1):
+        if repeat.guarded and not repeat.struck_since:
+            continue
+        last = repeat.sightings[-1].episode
+        struck = f"It struck {reach(repeat)}" + f", last on {last.day}" * bool(last.day)
+        [backlog] = (each for each in report.backlogs if each.project == last.project)
+        yield Action(
+            "repeat",
+            f"{'Tighten the guard on' if repeat.guarded else 'Guard against'}: {repeat.title}",
+            f"{struck}. {since_text(repeat) or guard_text(repeat)}",
+            _guarding(repeat, backlog, flags[last.project]),
+            f"repeat-{number}",
+        )
+
+
+def _guarding(repeat: Repeat, backlog: Backlog, flag: str) -> str:
+    if repeat.guarded:
+        return f"learn show {repeat.lesson}{flag}" if repeat.lesson else f"learn rules list{flag}"
+    if remedy := next((each.remedy for each in repeat.covers if each.remedy), None):
+        return remedy
+    # Only a stored lesson can be given a guard.
+    first = [] if repeat.lesson else [each.command for each in _for_intake(backlog, flag)]
+    return " && ".join([*first, f"learn review --unguarded{flag}"])
+
+
+def _for_rules(report: Report, flags: Mapping[str, str]) -> Iterator[Action]:
+    for project, flag in flags.items():
+        dead = [each for each in report.rules if (each.project, each.state) == (project, "dead")]
+        mendable = [each for each in dead if each.remedy]
+        if not mendable:
+            continue
+        quiet = [each for each in mendable if not each.caution]
+        reason = "Citadel's hook never runs a dead rule."
+        if not quiet:
+            reason += " Once repaired it would speak of today's code, so the doctor lists that."
+        elif len(dead) > len(quiet):
+            reason += f" {len(dead) - len(quiet)} more would need a look first."
+        title = f"Repair {plural(len(quiet or mendable), 'dead rule')}"
+        command = f"learn rules doctor{' --fix' * bool(quiet)}{flag}"
+        yield Action("rules", title, reason, command, "rules")
+
+
+def _for_conflicts(report: Report, flags: Mapping[str, str]) -> Iterator[Action]:
+    """The newest of those that no later failure has settled."""
+    settled = {(each.advised, each.failed) for r in report.repeats for each in r.superseded}
+    if not (open_ones := [each for each in report.conflicts if each not in settled]):
+        return
+    older, newer = latest = open_ones[-1]
+    flag = flags[older.episode.project]
+    [backlog] = (each for each in report.backlogs if each.project == older.episode.project)
+    unstored = older.episode.slug in backlog.unlearned or older.evidence.path in backlog.unimported
+    first = [each.command for each in _for_intake(backlog, flag)] if unstored else []
+    yield Action(
+        "conflict",
+        "Settle conflicting advice" + f" (1 of {len(open_ones)})" * (len(open_ones) > 1),
+        f"“{newer.title}” goes against the earlier “{older.title}”. "
+        "If the newer holds, put the earlier aside.",
+        " && ".join([*first, f"learn forget {older.id}{flag}"]),
+        f"conflict-{report.conflicts.index(latest) + 1}",
+    )
+
+
+def _for_backlog(backlog: Backlog, flag: str) -> Iterator[Action]:
+    yield from _for_intake(backlog, flag)
+    if slugs := backlog.unreviewed:
+        title = f"Review {plural(len(slugs), 'learned write-up')}"
+        reason = f"A review finds the failures that are told only in prose: {_some(slugs)}."
+        yield Action("review", title, reason, f"learn review --all --with claude{flag}", "coverage")
+
+
+def _for_intake(backlog: Backlog, flag: str) -> Iterator[Action]:
+    if slugs := backlog.unlearned:
+        title = f"Learn {plural(len(slugs), 'write-up')}"
+        reason = f"The agent is told nothing from {_some(slugs)}."
+        yield Action("learn", title, reason, f"learn --all{flag}", "coverage")
+    if paths := backlog.unimported:
+        title = f"Import {plural(len(paths), 'knowledge file')}"
+        reason = "The agent is told nothing from the knowledge files that another tool wrote."
+        yield Action("import", title, reason, f"learn import {KNOWLEDGE}{flag}", "coverage")
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMED]) + f" and {len(names) - _NAMED} more" * (len(names) > _NAMED)

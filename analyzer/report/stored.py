@@ -1,0 +1,79 @@
+"""What the store adds to the write-ups: people's corrections, ids, and what the agent was told."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from analyzer.campaigns.linking import slug_key
+from analyzer.campaigns.sources import Source
+from analyzer.repeats.model import Episode, Sighting
+from analyzer.rules.guards.log import tallies
+from analyzer.store.claims import sightings
+from analyzer.store.from_findings import LETTERS, lesson_id
+from analyzer.store.model import CURRENT, STATUSES, Filter, Learning
+from analyzer.store.store import Store
+
+_EVERY = Filter(statuses=STATUSES, layers=("project",), every_telling=True)
+
+
+class Stored:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._tellings = {each.id: each for each in store.index.select(_EVERY)}
+        self._by_place = {
+            (each.kind, quote.path, quote.line): each
+            for each in sorted(self._tellings.values(), key=lambda each: each.status in CURRENT)
+            for quote in each.evidence[:1]
+        }
+        self._told, self._reads = tallies(store.project), store.project.private("reads")
+
+    def as_corrected(self, kind: str, found: Iterable[Sighting]) -> Iterator[Sighting]:
+        """Under the ids of their lessons, and without those that were put aside."""
+        for each in found:
+            telling = self._telling(kind, each)
+            if not telling:
+                yield each._replace(id=lesson_id(each.id))
+            elif telling.corrected and telling.status == "active":
+                words = next(sightings(telling))
+                yield each._replace(id=telling.id, title=words.title, advice=words.advice)
+            elif telling.status in CURRENT:
+                yield each._replace(id=telling.id)
+
+    def other_failures(
+        self, known: Sequence[Sighting], episodes: dict[str, Episode]
+    ) -> Iterator[Sighting]:
+        """Those of a campaign that no reader finds: a review or a person added them."""
+        ids = {each.id for each in known}
+        places = {(each.evidence.path, each.evidence.line) for each in known}
+        for each in self._tellings.values():
+            if each.kind == "antipattern" and each.status == "active" and each.id not in ids:
+                said = next(sightings(self._store.telling(each).said))
+                episode = episodes.get(slug_key(said.episode.slug))
+                quote = said.evidence
+                if episode and quote.line and (quote.path, quote.line) not in places:
+                    yield said._replace(episode=episode, advice=each.solution)
+
+    def lacks(self, source: Source) -> bool:
+        """Whether a knowledge file has lessons, and none of them has been imported."""
+        taught = [each for each in source.findings if each.id[0] in LETTERS.values()]
+        return bool(taught) and not any(
+            lesson_id(each.id) in self._tellings
+            or any((kind, *each.evidence[0][1:3]) in self._by_place for kind in LETTERS)
+            for each in taught
+        )
+
+    def lessons(self, ids: Iterable[str]) -> list[str]:
+        """The stored lessons that these tellings belong to."""
+        tellings = filter(None, map(self._tellings.get, ids))
+        return list(dict.fromkeys(each.same_as or each.id for each in tellings))
+
+    def told(self, ids: Iterable[str]) -> int:
+        return sum(self._told[id].told for id in set(ids) & self._told.keys())
+
+    def loaded(self, ids: Iterable[str]) -> int:
+        return sum(self._reads[id][0] for id in set(ids) & self._reads.keys())
+
+    def _telling(self, kind: str, found: Sighting) -> Learning | None:
+        """A lesson keeps its id when its source is reworded, and its finding does not."""
+        if known := self._tellings.get(lesson_id(found.id)):
+            return known
+        placed = self._by_place.get((kind, found.evidence.path, found.evidence.line))
+        return placed if placed and placed.evidence[0].quote[:40] in found.evidence.quote else None

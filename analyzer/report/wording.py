@@ -1,0 +1,119 @@
+"""The sentences that every format of the report shares."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from analyzer.repeats.model import Episode, Sighting
+from analyzer.report.model import Cover, Repeat, Report, RuleHealth
+from analyzer.text.escaping import code, plural
+from analyzer.text.prose import mask_code, plain
+
+DEAD = "A dead rule is in harness.json, but Citadel's hook never runs it, so it warns nobody."
+NOTHING = "No campaign, postmortem or other write-up was found."
+START = (
+    "Run `learn init` to set the project up. If the write-ups are elsewhere, list their folders "
+    "under `sources:` in `.planning/learn.yaml`."
+)
+_MARKERS = re.compile(r"(?:(?:[-*+]|\d+[.)]|\[[ xX]\]) +)+")
+_MOMENTS = {"command": "before a command", "error": "at an error", "edit": "at an edit"}
+
+
+def sources_text(episodes: Iterable[Episode]) -> str:
+    """Other sources: a write-up without a campaign, or a session that left only knowledge files."""
+    kinds = Counter(each.is_campaign for each in episodes)
+    other = "other source" if kinds[True] else "source"
+    counts = [(kinds[True], "campaign"), (kinds[False], other)]
+    return " and ".join(plural(*each) for each in counts if each[0]) or "0 campaigns"
+
+
+def reach(repeat: Repeat) -> str:
+    cost = f", {repeat.minutes} min recorded" * bool(repeat.minutes)
+    return sources_text(each.episode for each in repeat.sightings) + cost
+
+
+def guard_text(repeat: Repeat) -> str:
+    if not (best := repeat.guard):
+        return "No rule or guard covers it."
+    if not repeat.guarded:
+        return f"Not guarded: the {'guard' if best.on else 'rule'} {best.rule} is {best.state}."
+    return f"Guarded by {'; '.join(_named(c) for c in repeat.covers if c.state == 'live')}."
+
+
+def _named(cover: Cover) -> str:
+    trigger = f", on {code(cover.pattern)}" * bool(cover.pattern)
+    return f"{cover.rule} ({_MOMENTS[cover.on]}{trigger})" if cover.on else cover.rule
+
+
+def since_text(repeat: Repeat) -> str:
+    if not repeat.guarded:
+        return ""
+    if (struck := repeat.struck_since) is None:
+        return "When the guard was made is not known."
+    made = f"the guard was made on {max(c.since for c in repeat.covers if c.state == 'live')}"
+    if not struck:
+        return f"No write-up tells of it since {made}."
+    return f"It struck again after {made}: {', '.join(each.episode.name for each in struck)}."
+
+
+def told_text(repeat: Repeat) -> str:
+    loaded = f" It was loaded {plural(repeat.loaded, 'time')}." * bool(repeat.loaded)
+    if not repeat.told:
+        return f"The agent has not been told on this machine.{loaded}"
+    return f"The agent was told {plural(repeat.told, 'time')} on this machine.{loaded}"
+
+
+def health_line(report: Report) -> str:
+    def states(listed: list[RuleHealth]) -> str:
+        counts = Counter(each.state for each in listed)
+        every = ("live", "dead", "pending", "suggested")
+        return ", ".join(f"{counts[state]} {state}" for state in every if counts[state])
+
+    rules = f"Rules: {states(report.rules) or 'none'}."
+    if report.rules_unread:
+        others = f" Besides: {states(report.rules)}." * bool(report.rules)
+        rules = f"Rules: unknown, as harness.json could not be read.{others}"
+    return f"{rules} Guards: {states(report.guards) or 'none'}."
+
+
+def matches_text(rule: RuleHealth) -> str:
+    if rule.on == "error":
+        return ""
+    if rule.on == "command":
+        return f"matches {plural(rule.hits, 'command')} in the audit log"
+    return f"matches {plural(rule.hits, 'place')} in today's code"
+
+
+def remedy_text(rule: RuleHealth) -> str:
+    if rule.remedy and rule.caution:
+        return f"Repaired, it would {rule.caution}. To go ahead: {code(rule.remedy)}"
+    if rule.remedy:
+        return f"{code(rule.remedy)} {'repairs it' if rule.problems else 'switches it on'}."
+    if rule.state == "live":
+        return ""
+    if rule.on:
+        return f"Add it anew, or take it out with `learn rules remove {rule.name.split('/')[-1]}`."
+    return "No repair is certain. Mend each cause by hand, or delete the rule from harness.json."
+
+
+def quoted(each: Sighting) -> str:
+    """Without the signs that make it a list's item or a table's row."""
+    quote = each.evidence.quote.strip()
+    if quote.startswith("|") or " | " in mask_code(quote):
+        bars = [bar.start() for bar in re.finditer(r"(?<!\\)\|", mask_code(quote))]
+        cells = (quote[a + 1 : b] for a, b in zip([-1, *bars], [*bars, len(quote)], strict=True))
+        quote = " · ".join(filter(None, (_unlisted(cell.strip()) for cell in cells)))
+    return _unlisted(plain(quote)) or each.evidence.quote
+
+
+def _unlisted(text: str) -> str:
+    return text[found.end() :] if (found := _MARKERS.match(text)) else text
+
+
+def superseded(repeat: Repeat) -> dict[str, Sighting]:
+    """Each command once, with the failure that came of it."""
+    return {each.command: each.failed for each in repeat.superseded}
+
+
+def searched_text(report: Report) -> str:
+    return f"Looked in {', '.join(map(code, report.searched))}, and their like under `docs/`."
