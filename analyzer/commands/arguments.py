@@ -64,6 +64,12 @@ def _verb_first(words: list[str]) -> list[str]:
     return words if words[:1] in (["-h"], ["--help"], ["--version"]) else ["run", *words]
 
 
+def _init(parser: Parser) -> None:
+    parser.add_argument("--yes", "-y", action="store_true", help="carry out the plan unasked")
+    citadel_flag(parser)
+    shared_flags(parser, writes=True)
+
+
 def _run(parser: Parser) -> None:
     add = parser.add_argument
     add(
@@ -95,6 +101,30 @@ def _run(parser: Parser) -> None:
     add(
         "--unknown-sections", action="store_true", help="list the sections that were not recognised"
     )
+    citadel_flag(parser)
+    shared_flags(parser, writes=True)
+
+
+def _review(parser: Parser) -> None:
+    # An agent's permission rule can then refuse --with by its name.
+    parser.allow_abbrev = False
+    add = parser.add_argument
+    which = parser.add_mutually_exclusive_group().add_argument
+    which("target", nargs="?", metavar="TARGET", help="as for run (default: the latest write-up)")
+    which("--all", action="store_true", help="with --with: every finished write-up")
+    which("--unguarded", action="store_true", help="stored failures that no guard or rule covers")
+    how = parser.add_mutually_exclusive_group().add_argument
+    how("--answer", metavar="FILE", help="check the model's JSON and apply it; - for stdin")
+    how(
+        "--with",
+        dest="client",
+        metavar="AGENT",
+        help="claude, codex, or a command that reads a worksheet and prints the answer",
+    )
+    add("--page", metavar="N", type=positive, help="the page of a long worksheet (default: 1)")
+    add("--again", action="store_true", help="also what a model has looked at before")
+    add("--jobs", metavar="N", type=positive, default=3, help="calls at once (default: 3)")
+    add("--timeout", metavar="SECONDS", type=positive, default=600, help="a call (default: 600)")
     citadel_flag(parser)
     shared_flags(parser, writes=True)
 
@@ -195,9 +225,10 @@ def _report(parser: Parser) -> None:
 def _install(parser: Parser) -> None:
     add = parser.add_argument
     add("--agent", choices=("claude", "codex"), default="claude", help="default: claude")
-    add("--name", default="learn", help="the skill's name, and so its command (default: learn)")
-    add("--auto-rules", action="store_true", help="let the postmortem hook merge proven rules")
-    add("--capture", action="store_true", help="also capture learnings when a subagent finishes")
+    add("--name", help="the skill's name, and so its command (default: as installed, or learn)")
+    either = argparse.BooleanOptionalAction
+    add("--auto-rules", action=either, help="let the postmortem hook merge proven rules")
+    add("--capture", action=either, help="also capture learnings when a subagent finishes")
     parser.set_defaults(installing=True)
     shared_flags(parser, writes=True)
 
@@ -216,12 +247,14 @@ def _hook(parser: Parser) -> None:
 
 
 VERBS: Verbs = {
+    "init": ("Adopt a project: learn, import, repair rules and install, in one step.", _init),
     "run": ("Learn from a finished campaign.", _run),
+    "review": ("Have a model improve the lessons and write guards, and check its work.", _review),
     "rules": ("Manage and repair the quality rules.", _rules),
     "check": ("Enforce the quality rules.", _check),
     **store_arguments.VERBS,
     "report": ("Show what keeps going wrong across campaigns.", _report),
-    "install": ("Give a coding agent the /learn skill and the hooks.", _install),
+    "install": ("Give a coding agent the skill and the hooks, or upgrade them.", _install),
     "uninstall": ("Take out what install added.", _uninstall),
     "hook": ("Answer the agent's event on stdin. Always exits 0.", _hook),
 }

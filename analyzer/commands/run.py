@@ -1,21 +1,23 @@
 """`learn run`."""
 
 from argparse import Namespace
-from pathlib import Path
 from typing import Any
 
 from analyzer.base.config import CONFIG
-from analyzer.base.encoding import decode
-from analyzer.base.errors import LearnError
-from analyzer.base.files import read_bytes
 from analyzer.base.project import Project
-from analyzer.base.stdin import read_stdin
 from analyzer.campaigns.resolve import NONE_COMPLETED
-from analyzer.commands.output import notify, progress, show, show_json
+from analyzer.commands.output import given_text, notify, progress, show, show_json
 from analyzer.run import pipeline
 from analyzer.run.proposals import parse_proposal
 from analyzer.run.result import Result
-from analyzer.run.summary import batch_notices, batch_summary, result_json, summary, totals_json
+from analyzer.run.summary import (
+    batch_notices,
+    batch_summary,
+    left_alone,
+    result_json,
+    summary,
+    totals_json,
+)
 
 
 def run(arguments: Namespace) -> int:
@@ -34,7 +36,12 @@ def run(arguments: Namespace) -> int:
     done = pipeline.run(Project.find(arguments.project), options, progress)
     batch = options.everything or len(done.results) > 1
     own = (notice for result in done.results for notice in result.notices)
-    notify([*done.notices, *(batch_notices(done.results) if batch else own)])
+    notify(
+        [
+            *done.notices,
+            *(own if not batch else (*batch_notices(done.results), *left_alone(done.results))),
+        ]
+    )
     if arguments.unknown_sections:
         notify(_unknown_sections(done.results))
     nothing = [] if done.results or done.failures or done.left_out else [NONE_COMPLETED]
@@ -54,12 +61,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _proposal(path: str) -> dict[str, Any]:
-    if path == "-":
-        return parse_proposal(read_stdin("The proposal"), "The proposal on stdin")
-    data = read_bytes(Path(path), path)
-    if data is None:
-        raise LearnError(f"{path} does not exist. Give --propose a JSON file, or - for stdin.")
-    return parse_proposal(decode(data, path).text, path)
+    return parse_proposal(*given_text(path, "The proposal"))
 
 
 def _unknown_sections(results: list[Result]) -> list[str]:

@@ -22,6 +22,7 @@ from analyzer.text.vocabulary import Vocabulary
 _FIRST_LINK = re.compile(r"(?<!\\)\]\([^()]*?([^/()?#]+)(?:\?plain=1)?#L\d+\)")
 
 
+NOT_OURS = "was not written by learn, so it is left alone. --force replaces it and keeps a backup."
 KINDS = ("patterns", "antipatterns")
 
 
@@ -59,10 +60,7 @@ class KnowledgeFiles:
         ]:
             if saved and saved.text.strip() and not page:
                 if not self._force:
-                    notices.append(
-                        f"{path} was not written by learn, so it is left alone. "
-                        "--force replaces it and keeps a backup."
-                    )
+                    notices.append(f"{path} {NOT_OURS}")
                     continue
                 notices.append(f"The old {path} is kept as {self._back_up(path, saved)}.")
             extracted = page.record.extracted if page else date.today().isoformat()
@@ -107,6 +105,8 @@ class KnowledgeFiles:
         # A merged rule is in force whether or not this run came across it again.
         if block.tag.startswith("R") and (not self._with_rules or MERGED in block.text):
             return False
+        if block.tag in map(tag_of, result.dropped):
+            return True
         links = _FIRST_LINK.search(block.text)
         read = {source.path.rpartition("/")[2] for source in result.campaign.sources}
         return links is not None and unquote(links[1], errors="surrogateescape") in read
