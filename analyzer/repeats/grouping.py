@@ -1,7 +1,8 @@
 """The same failure, or the same pattern, in several campaigns."""
 
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from analyzer.campaigns.findings import AntiPattern, Pattern
@@ -93,13 +94,17 @@ def same_failures(ordered: Sequence[Sighting]) -> list[list[Sighting]]:
     groups: list[list[int]] = []
     group_of: list[list[int]] = []
     for at, (each, new) in enumerate(zip(ordered, profiles, strict=True)):
+        # It goes where most of its likeness lies: one stray telling must not draw it away.
+        pull: defaultdict[int, float] = defaultdict(float)
+        for likeness, other in index.matches(new):
+            theirs = Claim(ordered[other].title, failure=True)
+            if relate(Claim(each.title, failure=True), theirs) != "opposite":
+                pull[group_of[other][0]] += likeness
         # It must also resemble the group's first, or a chain of likenesses would drift.
         fitting = (
-            group_of[other]
-            for _, other in index.matches(new)
-            if index.likeness(new, index.profiles[group_of[other][0]]) >= SAME / 2
-            and relate(Claim(each.title, failure=True), Claim(ordered[other].title, failure=True))
-            != "opposite"
+            group_of[first]
+            for first in sorted(pull, key=lambda first: -pull[first])
+            if index.likeness(new, profiles[first]) >= SAME / 2
         )
         if (group := next(fitting, None)) is None:
             groups.append(group := [])
@@ -108,6 +113,19 @@ def same_failures(ordered: Sequence[Sighting]) -> list[list[Sighting]]:
         index.add(new)
     join_split(groups, ordered, index)
     return [[ordered[at] for at in sorted(group)] for group in groups if group]
+
+
+def as_linked(
+    groups: Iterable[list[Sighting]], lesson_of: Callable[[Sighting], Hashable]
+) -> list[list[Sighting]]:
+    """Tellings that the store has linked stay together, in the largest group that has one."""
+    homes: dict[Hashable, list[Sighting]] = {}
+    linked: list[list[Sighting]] = []
+    for group in sorted(groups, key=len, reverse=True):
+        linked.append([])
+        for each in group:
+            homes.setdefault(lesson_of(each), linked[-1]).append(each)
+    return [in_order(group) for group in linked if group]
 
 
 def same_advice(ordered: Sequence[Sighting]) -> list[list[Sighting]]:

@@ -17,7 +17,7 @@ Profile = dict[str, float]
 _TITLE, _CODE, _ADVICE = 2.0, 1.5, 0.5
 # As if this many unrelated sightings had come first, so that a young project's words still weigh.
 _PRIOR = 30
-_PROBES, _RECENT, _COMPARED = 12, 12, 10
+_PROBES, _RECENT, _COMPARED = 16, 16, 16
 SAME = 0.33
 # Two stories in one area share many words. If their titles share none, they must share more.
 _UNTITLED = 0.7
@@ -49,6 +49,7 @@ class Resemblance:
         self._holders: defaultdict[str, list[int]] = defaultdict(list)
         self._known = len(known)
         self._counts = Counter(term for each in known for term in each)
+        self._fixed = {id(each): (each, self._weigh(each)) for each in known}
 
     def add(self, new: Profile) -> None:
         for term in new:
@@ -83,6 +84,9 @@ class Resemblance:
         return summed
 
     def _weighted(self, terms: Profile) -> Profile:
+        return self._fixed[id(terms)][1] if id(terms) in self._fixed else self._weigh(terms)
+
+    def _weigh(self, terms: Profile) -> Profile:
         total, counts = (self._known or len(self.profiles)) + _PRIOR, self._counts
         return {t: w * math.log(total / (1 + counts.get(t, 0))) for t, w in terms.items()}
 

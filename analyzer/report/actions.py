@@ -1,8 +1,9 @@
 """What to fix this week, and the command for each."""
 
+import posixpath
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
-from analyzer.base.project import KNOWLEDGE
 from analyzer.report.model import Action, Backlog, Repeat, Report
 from analyzer.report.wording import guard_text, reach, since_text
 from analyzer.text.escaping import plural
@@ -39,8 +40,12 @@ def _guarding(repeat: Repeat, backlog: Backlog, flag: str) -> str:
         return f"learn show {repeat.lesson}{flag}" if repeat.lesson else f"learn rules list{flag}"
     if remedy := next((each.remedy for each in repeat.covers if each.remedy), None):
         return remedy
-    # Only a stored lesson can be given a guard.
+    if repeat.offered:
+        return f"learn rules add PATTERN --on command --for {repeat.lesson}{flag}"
+    # Only a stored lesson can be given a guard, or be told by the one that it has.
     first = [] if repeat.lesson else [each.command for each in _for_intake(backlog, flag)]
+    if first and any(each.on for each in repeat.covers):
+        return " && ".join(first)
     return " && ".join([*first, f"learn review --unguarded{flag}"])
 
 
@@ -74,7 +79,7 @@ def _for_conflicts(report: Report, flags: Mapping[str, str]) -> Iterator[Action]
     yield Action(
         "conflict",
         "Settle conflicting advice" + f" (1 of {len(open_ones)})" * (len(open_ones) > 1),
-        f"“{newer.title}” goes against the earlier “{older.title}”. "
+        f"“{newer.title}” goes against the advice of the earlier “{older.title}”. "
         "If the newer holds, put the earlier aside.",
         " && ".join([*first, f"learn forget {older.id}{flag}"]),
         f"conflict-{report.conflicts.index(latest) + 1}",
@@ -97,7 +102,8 @@ def _for_intake(backlog: Backlog, flag: str) -> Iterator[Action]:
     if paths := backlog.unimported:
         title = f"Import {plural(len(paths), 'knowledge file')}"
         reason = "The agent is told nothing from the knowledge files that another tool wrote."
-        yield Action("import", title, reason, f"learn import {KNOWLEDGE}{flag}", "coverage")
+        folder = shlex.quote(posixpath.commonpath(list(map(posixpath.dirname, paths))))
+        yield Action("import", title, reason, f"learn import {folder}{flag}", "coverage")
 
 
 def _some(names: Sequence[str]) -> str:

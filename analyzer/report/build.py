@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.campaigns.discover import WriteUps
 from analyzer.repeats.cures import Cures
-from analyzer.repeats.grouping import recurrences, same_advice, same_failures
+from analyzer.repeats.grouping import as_linked, recurrences, same_advice, same_failures
 from analyzer.repeats.identity import Claim
 from analyzer.repeats.incidents import in_order
 from analyzer.repeats.model import Recurrence, Sighting
@@ -18,6 +18,7 @@ from analyzer.report.model import Backlog, Repeat, Report
 from analyzer.report.protection import Protection
 from analyzer.report.reading import Reading
 from analyzer.report.stored import Stored
+from analyzer.review.status import unguarded, unreviewed
 from analyzer.store.left_out import left_out
 from analyzer.store.store import Store
 from analyzer.store.unlearned import unlearned
@@ -53,14 +54,14 @@ class _Part:
         self.stored = stored = Stored(store)
         self.protection = Protection(store, label, self.flag)
         self.failures = list(stored.as_corrected("antipattern", read.failures))
-        self.failures += stored.other_failures(self.failures, read.episodes)
         self.patterns = list(stored.as_corrected("pattern", read.patterns))
+        self.unguarded = {each.id for each in unguarded(store)}
         self.notices = [*read.notices, *store.index.bad_lines, *self.protection.notices]
         self.backlog = Backlog(
             label,
             unlearned=[each.slug for each in unlearned(store, write_ups)],
             unimported=[source.path for _, source in read.foreign if stored.lacks(source)],
-            unreviewed=[],
+            unreviewed=unreviewed(store.project, write_ups),
         )
 
     def advice(self) -> Iterator[tuple[Sighting, Claim]]:
@@ -77,7 +78,11 @@ def _whole(labels: list[str], parts: dict[str, _Part]) -> Report:
     patterns = in_order(each for part in every for each in part.patterns)
     episodes = (each for part in every for each in part.read.episodes.values())
     cures = Cures(failures)
-    repeats = [_repeat(each, cures, parts) for each in recurrences(same_failures(failures))]
+    groups = as_linked(
+        same_failures(failures),
+        lambda each: (each.episode.project, parts[each.episode.project].stored.lesson(each.id)),
+    )
+    repeats = [_repeat(each, cures, parts) for each in recurrences(groups)]
     found = Report(
         projects=labels,
         episodes=sorted(episodes, key=lambda each: (each.day, each.name)),
@@ -114,10 +119,11 @@ def _repeat(found: Recurrence, cures: Cures, parts: dict[str, _Part]) -> Repeat:
         ids = [*lessons, *(each.id for each in own)]
         # A guard that speaks is counted with its lesson, and alone if that is not stored here.
         spoke = part.stored.told(each.rule.removeprefix(f"{label}/") for each in covers)
-        is_newest = label == found.sightings[-1].episode.project
+        if lessons and label == found.sightings[-1].episode.project:
+            offered = not part.unguarded.intersection(lessons)
+            repeat = repeat._replace(lesson=lessons[0], offered=offered)
         repeat = repeat._replace(
             covers=sorted((*repeat.covers, *covers), key=lambda c: (c.state != "live", not c.on)),
-            lesson=next(iter(lessons), None) if is_newest else repeat.lesson,
             told=repeat.told + max(part.stored.told(ids), spoke),
             loaded=repeat.loaded + part.stored.loaded(ids),
         )

@@ -35,6 +35,8 @@ class Repeat(NamedTuple):
     """The best first."""
     lesson: str | None = None
     """Its id, once it is in the store."""
+    offered: bool = False
+    """`learn review --unguarded` has had its turn with it, and now passes over it."""
     told: int = 0
     loaded: int = 0
 

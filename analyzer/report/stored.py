@@ -1,10 +1,9 @@
 """What the store adds to the write-ups: people's corrections, ids, and what the agent was told."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from analyzer.campaigns.linking import slug_key
 from analyzer.campaigns.sources import Source
-from analyzer.repeats.model import Episode, Sighting
+from analyzer.repeats.model import Sighting
 from analyzer.rules.guards.log import tallies
 from analyzer.store.claims import sightings
 from analyzer.store.from_findings import LETTERS, lesson_id
@@ -37,20 +36,6 @@ class Stored:
             elif telling.status in CURRENT:
                 yield each._replace(id=telling.id)
 
-    def other_failures(
-        self, known: Sequence[Sighting], episodes: dict[str, Episode]
-    ) -> Iterator[Sighting]:
-        """Those of a campaign that no reader finds: a review or a person added them."""
-        ids = {each.id for each in known}
-        places = {(each.evidence.path, each.evidence.line) for each in known}
-        for each in self._tellings.values():
-            if each.kind == "antipattern" and each.status == "active" and each.id not in ids:
-                said = next(sightings(self._store.telling(each).said))
-                episode = episodes.get(slug_key(said.episode.slug))
-                quote = said.evidence
-                if episode and quote.line and (quote.path, quote.line) not in places:
-                    yield said._replace(episode=episode, advice=each.solution)
-
     def lacks(self, source: Source) -> bool:
         """Whether a knowledge file has lessons, and none of them has been imported."""
         taught = [each for each in source.findings if each.id[0] in LETTERS.values()]
@@ -60,10 +45,13 @@ class Stored:
             for each in taught
         )
 
+    def lesson(self, id: str) -> str:
+        """The id of the lesson that a telling belongs to."""
+        return (id in self._tellings and self._tellings[id].same_as) or id
+
     def lessons(self, ids: Iterable[str]) -> list[str]:
-        """The stored lessons that these tellings belong to."""
-        tellings = filter(None, map(self._tellings.get, ids))
-        return list(dict.fromkeys(each.same_as or each.id for each in tellings))
+        """Only those that are stored."""
+        return list(dict.fromkeys(self.lesson(id) for id in ids if id in self._tellings))
 
     def told(self, ids: Iterable[str]) -> int:
         return sum(self._told[id].told for id in set(ids) & self._told.keys())

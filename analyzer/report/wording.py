@@ -35,6 +35,8 @@ def reach(repeat: Repeat) -> str:
 def guard_text(repeat: Repeat) -> str:
     if not (best := repeat.guard):
         return "No rule or guard covers it."
+    if best.on and best.state == "dead" and not repeat.lesson:
+        return f"The guard {best.rule} covers it, but is silent until the lesson is learned."
     if not repeat.guarded:
         return f"Not guarded: the {'guard' if best.on else 'rule'} {best.rule} is {best.state}."
     return f"Guarded by {'; '.join(_named(c) for c in repeat.covers if c.state == 'live')}."
