@@ -247,7 +247,7 @@ def test_what_guards_a_repeat_whether_it_struck_since_and_how_often_the_agent_wa
     story = "`alembic upgrade head` waited for a lock that the worker held on the table."
     struck(demo, "later", "2026-04-01", ("`alembic upgrade` hung on the worker's lock", story, "5 min"))  # fmt: skip
     [repeat] = repeats(demo)
-    assert (repeat["struck_since_guard"], repeat["told"], repeat["loaded"]) == (["later"], 2, 1)
+    assert (repeat["struck_since_guard"], repeat["told"], repeat["looked_up"]) == (["later"], 2, 1)
     assert actions(demo)[0]["title"].startswith("Tighten the guard")
     assert "G-57128114" in carry_out(demo, actions(demo)[0]).out
     for text in every_format(demo):

@@ -125,7 +125,7 @@ def _repeat(found: Recurrence, cures: Cures, parts: dict[str, _Part]) -> Repeat:
         repeat = repeat._replace(
             covers=sorted((*repeat.covers, *covers), key=lambda c: (c.state != "live", not c.on)),
             told=repeat.told + max(part.stored.told(ids), spoke),
-            loaded=repeat.loaded + part.stored.loaded(ids),
+            looked_up=repeat.looked_up + part.stored.looked_up(ids),
         )
     return repeat
 

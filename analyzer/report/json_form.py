@@ -51,7 +51,7 @@ def _repeat(each: Repeat) -> dict[str, Any]:
         "guards": [cover._asdict() for cover in each.covers],
         "struck_since_guard": struck and [sighting.episode.name for sighting in struck],
         "told": each.told,
-        "loaded": each.loaded,
+        "looked_up": each.looked_up,
     }
 
 

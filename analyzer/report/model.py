@@ -38,7 +38,7 @@ class Repeat(NamedTuple):
     offered: bool = False
     """`learn review --unguarded` has had its turn with it, and now passes over it."""
     told: int = 0
-    loaded: int = 0
+    looked_up: int = 0
 
     @property
     def advice(self) -> str | None:

@@ -56,7 +56,7 @@ class Stored:
     def told(self, ids: Iterable[str]) -> int:
         return sum(self._told[id].told for id in set(ids) & self._told.keys())
 
-    def loaded(self, ids: Iterable[str]) -> int:
+    def looked_up(self, ids: Iterable[str]) -> int:
         return sum(self._reads[id][0] for id in set(ids) & self._reads.keys())
 
     def _telling(self, kind: str, found: Sighting) -> Learning | None:

@@ -59,10 +59,10 @@ def since_text(repeat: Repeat) -> str:
 
 
 def told_text(repeat: Repeat) -> str:
-    loaded = f" It was loaded {plural(repeat.loaded, 'time')}." * bool(repeat.loaded)
+    looked_up = f" It was looked up {plural(repeat.looked_up, 'time')}." * bool(repeat.looked_up)
     if not repeat.told:
-        return f"The agent has not been told on this machine.{loaded}"
-    return f"The agent was told {plural(repeat.told, 'time')} on this machine.{loaded}"
+        return f"The agent has not been told on this machine.{looked_up}"
+    return f"The agent was told {plural(repeat.told, 'time')} on this machine.{looked_up}"
 
 
 def health_line(report: Report) -> str:
