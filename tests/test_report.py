@@ -255,6 +255,15 @@ def test_what_guards_a_repeat_whether_it_struck_since_and_how_often_the_agent_wa
         assert "told 2 times on this machine" in text
 
 
+def test_only_rules_that_a_repair_revives_are_promised(project):
+    project.write("app.py", ""), project.write("Dockerfile", "")
+    project.harness(*({"name": files, "pattern": "eval", "filePattern": f"**/{files}", "message": "m"} for files in ("*.py", "Dockerfile")))  # fmt: skip
+    [action] = actions(project)
+    assert action["title"] == "Repair 1 dead rule"
+    carry_out(project, action)
+    assert actions(project) == [] and "1 live, 1 dead" in project.learn("report").out
+
+
 def test_a_rule_is_as_old_as_its_commit(project):
     twice(project, "Probe hung", SOCKET)
     project.write("net.py", "")

@@ -58,9 +58,9 @@ def _for_rules(report: Report, flags: Mapping[str, str]) -> Iterator[Action]:
         quiet = [each for each in mendable if not each.caution]
         reason = "Citadel's hook never runs a dead rule."
         if not quiet:
-            reason += " Once repaired it would speak of today's code, so the doctor lists that."
+            reason += " The doctor shows what a repair would set off, and how to go ahead."
         elif len(dead) > len(quiet):
-            reason += f" {len(dead) - len(quiet)} more would need a look first."
+            reason += f" {len(dead) - len(quiet)} more need a look first, or a repair by hand."
         title = f"Repair {plural(len(quiet or mendable), 'dead rule')}"
         command = f"learn rules doctor{' --fix' * bool(quiet)}{flag}"
         yield Action("rules", title, reason, command, "rules")
@@ -68,7 +68,7 @@ def _for_rules(report: Report, flags: Mapping[str, str]) -> Iterator[Action]:
 
 def _for_conflicts(report: Report, flags: Mapping[str, str]) -> Iterator[Action]:
     """The newest of those that no later failure has settled."""
-    settled = {(each.advised, each.failed) for r in report.repeats for each in r.superseded}
+    settled = report.settled
     if not (open_ones := [each for each in report.conflicts if each not in settled]):
         return
     older, newer = latest = open_ones[-1]

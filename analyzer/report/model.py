@@ -131,3 +131,8 @@ class Report(NamedTuple):
     searched: list[str]
     """Where write-ups were looked for."""
     actions: Sequence[Action] = ()
+
+    @property
+    def settled(self) -> set[Conflict]:
+        """The conflicts in which a failure has disproved the older advice."""
+        return {Conflict(e.advised, e.failed) for each in self.repeats for e in each.superseded}

@@ -8,12 +8,13 @@ from analyzer.base import bundled
 from analyzer.base.errors import LearnError
 from analyzer.base.git import Git
 from analyzer.base.project import HARNESS
+from analyzer.base.worktree import WorkTree
 from analyzer.jsregex.matching import matcher
 from analyzer.jsregex.syntax import PatternError
 from analyzer.repeats.model import Sighting
 from analyzer.report.model import Cover, RuleHealth
 from analyzer.rules.book import RuleBook
-from analyzer.rules.diagnose import Diagnosis
+from analyzer.rules.diagnose import Diagnosis, diagnose
 from analyzer.rules.doctor import examine
 from analyzer.rules.guards.model import WAITING, Guard
 from analyzer.rules.harness import Harness
@@ -72,19 +73,25 @@ class Protection:
         log, book = RuleLog(self._project), RuleBook(self._project)
         self.notices += log.notices
         learned = {each.rule.pattern: each.rule for each in log.records.values()}
-        for each in examine(self._project, Harness(self._project)):
-            yield each.rule, learned.get(each.rule.pattern), self._diagnosed(each)
+        examined = examine(self._project, Harness(self._project))
+        repaired = [each.repaired for each in examined if each.repaired]
+        # A repair is no remedy for a rule on files that the hook never reads.
+        after = diagnose(repaired, WorkTree(self._project, untracked=False), None)
+        revived = {each.rule for each in after if each.live}
+        for each in examined:
+            health = self._diagnosed(each, mendable=each.repaired in revived)
+            yield each.rule, learned.get(each.rule.pattern), health
         for rule, state, _ in log.records.values():
             if state in WAITING:
                 hits, remedy = len(book.with_hits(rule).hits), self._command("accept", rule.id)
                 entry = rule.entry._replace(name=rule.id)
                 yield entry, rule, self._health(entry, state, hits, (), remedy)
 
-    def _diagnosed(self, found: Diagnosis) -> RuleHealth:
+    def _diagnosed(self, found: Diagnosis, *, mendable: bool) -> RuleHealth:
         remedy, caution = None, ""
-        if found.repaired and found.repair_is_quiet:
+        if mendable and found.repair_is_quiet:
             remedy = self._command("doctor", "--fix")
-        elif found.repaired and found.rule.name:
+        elif mendable and found.rule.name:
             remedy = self._command("doctor", "--fix", found.rule.name)
             caution = "nag on the code that it matches today" if found.hits else "slow the hook"
         state = "live" if found.live else "dead"

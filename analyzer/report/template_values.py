@@ -24,6 +24,7 @@ def template_values(report: Report) -> dict[str, Any]:
     return {
         **report._asdict(),
         "health": wording.health_line(report),
+        "settled": report.settled,
         "place": place,
         "places_of": lambda repeat: [
             place[each.episode.name] for each in repeat.sightings if each.episode.date

@@ -95,7 +95,7 @@ def remedy_text(rule: RuleHealth) -> str:
         return ""
     if rule.on:
         return f"Add it anew, or take it out with `learn rules remove {rule.name.split('/')[-1]}`."
-    return "No repair is certain. Mend each cause by hand, or delete the rule from harness.json."
+    return "No automatic repair would make it live. Each cause needs mending by hand."
 
 
 def quoted(each: Sighting) -> str:
