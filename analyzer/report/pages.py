@@ -36,7 +36,7 @@ class _Links:
     """From a file in `folder` to the evidence."""
 
     def __init__(self, projects: dict[str, Project], folder: Path, query: str) -> None:
-        self.sources = {label: SourceLines(project) for label, project in projects.items()}
+        self.sources = {label: SourceLines(each, shown=True) for label, each in projects.items()}
         self._folder, self._query = folder, query
 
     def href(self, each: Sighting) -> str:

@@ -30,7 +30,7 @@ from analyzer.text.prose import code_spans
 class Reading:
     def __init__(self, write_ups: WriteUps, label: str, forgotten: set[str]) -> None:
         """`forgotten`: the slugs of the campaigns that a person has put aside."""
-        self._write_ups, self._lines = write_ups, SourceLines(write_ups.project)
+        self._write_ups, self._lines = write_ups, SourceLines(write_ups.project, shown=False)
         self.episodes: dict[str, Episode] = {}
         """By the key of the slug."""
         self.failures: list[Sighting] = []

@@ -13,17 +13,19 @@ from analyzer.report.forge import line_url
 
 
 class SourceLines:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, *, shown: bool) -> None:
+        """Lines that are to be `shown` lose their secrets."""
         self.project = project
+        self._redact = bundled.secrets().redact if shown else str
         self._files: dict[str, list[str]] = {}
 
     def of(self, quote: Evidence) -> list[str]:
-        """Its whole file, numbered as the readers number it, and with no secret."""
+        """Its whole file, numbered as the readers number it."""
         if quote.path and quote.path not in self._files:
             self._files[quote.path] = []
-            with suppress(LearnError):  # A stored lesson's source may have gone.
+            with suppress(LearnError):  # The readers have said why.
                 if text := self.project.read_text(quote.path):
-                    self._files[quote.path] = bundled.secrets().redact(tidy(text)).split("\n")
+                    self._files[quote.path] = self._redact(tidy(text)).split("\n")
         return self._files.get(quote.path or "", [])
 
     def on_forge(self, quote: Evidence) -> str | None:
