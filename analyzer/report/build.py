@@ -56,7 +56,7 @@ class _Part:
         self.failures = list(stored.as_corrected("antipattern", read.failures))
         self.patterns = list(stored.as_corrected("pattern", read.patterns))
         self.unguarded = {each.id for each in unguarded(store)}
-        self.notices = [*read.notices, *store.index.bad_lines, *self.protection.notices]
+        self.notices = [*self.protection.notices, *read.notices, *store.index.bad_lines]
         self.backlog = Backlog(
             label,
             unlearned=[each.slug for each in unlearned(store, write_ups)],

@@ -41,7 +41,7 @@ class Protection:
             self._rules += self._read_rules()
         except LearnError as error:
             self.unread = True
-            self.notices.append(f"{label}: " * bool(label) + str(error))
+            self.notices.insert(0, f"{label}: " * bool(label) + str(error))
         self.rules = [health for *_, health in self._rules]
         self.guards = [health for *_, health in self._guards]
 
@@ -102,7 +102,7 @@ class Protection:
         self, rule: HarnessRule, state: str, hits: int, problems: Sequence[str], remedy: str | None
     ) -> RuleHealth:
         name, pattern, files, message = map(bundled.secrets().redact, rule)
-        name = f"{self._label}/" * bool(self._label) + (name or pattern)
+        name = f"{self._label}/" * bool(self._label) + (name or pattern or "(empty)")
         return RuleHealth(
             name, state, hits, problems, pattern, files, message, remedy, project=self._label
         )
