@@ -1,7 +1,8 @@
 """The same failure, or the same pattern, in several campaigns."""
 
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from analyzer.campaigns.findings import AntiPattern, Pattern
@@ -9,9 +10,10 @@ from analyzer.campaigns.findings_of import campaign_failures
 from analyzer.campaigns.sources import Campaign
 from analyzer.repeats.identity import Claim, relate
 from analyzer.repeats.incidents import in_order, independent, when
-from analyzer.repeats.model import Episode, Repeat, Sighting
+from analyzer.repeats.model import Episode, Recurrence, Sighting
 from analyzer.repeats.pairs import related_pairs
 from analyzer.repeats.resemblance import SAME, Resemblance, profile
+from analyzer.repeats.splits import join_split
 from analyzer.text.prose import join_sentences, whole_sentences
 from analyzer.text.similarity import overlap
 from analyzer.text.terms import terms
@@ -24,7 +26,8 @@ _NAMED_BEFORE = 3
 
 
 def episode_of(campaign: Campaign, project: str = "") -> Episode:
-    return Episode(project, campaign.slug, campaign.date, campaign.main.after)
+    is_campaign = campaign.main.format == "campaign"
+    return Episode(project, campaign.slug, campaign.date, campaign.main.after, is_campaign)
 
 
 def sighting(finding: AntiPattern | Pattern, episode: Episode) -> Sighting:
@@ -74,9 +77,9 @@ def _precedes(a: Sighting, b: Sighting) -> bool:
     return when(a)[:2] < when(b)[:2] or a.episode.slug in b.episode.after
 
 
-def repeats(groups: Iterable[list[Sighting]]) -> list[Repeat]:
+def recurrences(groups: Iterable[list[Sighting]]) -> list[Recurrence]:
     """Ranked by how many campaigns each struck, then by what it cost, then by how lately."""
-    found = [repeat for group in groups if (repeat := _repeat(group))]
+    found = list(filter(None, map(_recurrence, groups)))
     found.sort(
         key=lambda each: (len(each.sightings), each.minutes, each.sightings[-1].episode.day),
         reverse=True,
@@ -86,25 +89,43 @@ def repeats(groups: Iterable[list[Sighting]]) -> list[Repeat]:
 
 def same_failures(ordered: Sequence[Sighting]) -> list[list[Sighting]]:
     """Two authors never word a failure alike, so here it takes only a resemblance."""
-    index = Resemblance()
+    profiles = list(map(profile, ordered))
+    index = Resemblance(profiles)
     groups: list[list[int]] = []
     group_of: list[list[int]] = []
-    for at, each in enumerate(ordered):
-        new = profile(each)
+    for at, (each, new) in enumerate(zip(ordered, profiles, strict=True)):
+        # It goes where most of its likeness lies: one stray telling must not draw it away.
+        pull: defaultdict[int, float] = defaultdict(float)
+        for likeness, other in index.matches(new):
+            theirs = Claim(ordered[other].title, failure=True)
+            if relate(Claim(each.title, failure=True), theirs) != "opposite":
+                pull[group_of[other][0]] += likeness
         # It must also resemble the group's first, or a chain of likenesses would drift.
         fitting = (
-            group_of[other]
-            for _, other in index.matches(new)
-            if index.likeness(new, index.profiles[group_of[other][0]]) >= SAME / 2
-            and relate(Claim(each.title, failure=True), Claim(ordered[other].title, failure=True))
-            != "opposite"
+            group_of[first]
+            for first in sorted(pull, key=lambda first: -pull[first])
+            if index.likeness(new, profiles[first]) >= SAME / 2
         )
         if (group := next(fitting, None)) is None:
             groups.append(group := [])
         group.append(at)
         group_of.append(group)
         index.add(new)
-    return [[ordered[at] for at in group] for group in groups]
+    join_split(groups, ordered, index)
+    return [[ordered[at] for at in sorted(group)] for group in groups if group]
+
+
+def as_linked(
+    groups: Iterable[list[Sighting]], lesson_of: Callable[[Sighting], Hashable]
+) -> list[list[Sighting]]:
+    """Tellings that the store has linked stay together, in the largest group that has one."""
+    homes: dict[Hashable, list[Sighting]] = {}
+    linked: list[list[Sighting]] = []
+    for group in sorted(groups, key=len, reverse=True):
+        linked.append([])
+        for each in group:
+            homes.setdefault(lesson_of(each), linked[-1]).append(each)
+    return [in_order(group) for group in linked if group]
 
 
 def same_advice(ordered: Sequence[Sighting]) -> list[list[Sighting]]:
@@ -117,13 +138,12 @@ def same_advice(ordered: Sequence[Sighting]) -> list[list[Sighting]]:
     return list(groups.values())
 
 
-def _repeat(group: list[Sighting]) -> Repeat | None:
+def _recurrence(group: list[Sighting]) -> Recurrence | None:
     sightings = independent(group)
     if len(sightings) < 2:
         return None
-    advice = next((each.advice for each in reversed(group) if each.advice), None)
     shown = [each._replace(story=whole_sentences(each.story, _STORY_CHARS)) for each in sightings]
-    return Repeat(_title(group), shown, advice, sum(map(_minutes, sightings)))
+    return Recurrence(_title(group), shown, group, sum(map(_minutes, sightings)))
 
 
 def _title(group: list[Sighting]) -> str:
