@@ -11,9 +11,7 @@ $(VENV)/installed: pyproject.toml
 
 # Runs on a scratch copy, with a scratch LEARN_HOME, and leaves the copy for you to read.
 demo: $(VENV)/installed
-	@scratch=$$(mktemp -d) && cp -R fixtures/demo "$$scratch/demo" && \
-	LEARN_HOME="$$scratch/home" $(BIN)/learn --project "$$scratch/demo" && \
-	echo && echo "The files are in $$scratch/demo/.planning/knowledge"
+	@$(BIN)/python docs/demo.py
 
 test: $(VENV)/installed
 	$(BIN)/python -m pytest -n auto

@@ -25,16 +25,14 @@ def test_links_lead_somewhere(page):
         assert (page.parent / target).exists(), target
 
 
-def test_the_readmes_output_is_real(demo):
+def test_the_readmes_output_is_real(tmp_path):
+    printed = subprocess.check_output(
+        [sys.executable, ROOT / "docs/demo.py", tmp_path], encoding="utf-8"
+    )
     transcript = re.search(r"(?s)```console\n(.*?)```", PAGES[0].read_text(encoding="utf-8"))[1]
-    for step in transcript.split("$ ")[1:]:
-        command, _, shown = step.partition("\n")
-        if command.startswith("echo"):
-            subprocess.run(command, shell=True, cwd=demo.root, check=True)
-            continue
-        printed = demo.learn(*re.findall(r'[^\s"]+', command)[1:]).out
-        for piece in re.split("…|\n", shown):
-            assert piece.strip() in printed, command
+    pieces = (re.escape(" ".join(piece.split())) for piece in transcript.split("…"))
+    assert re.search(".*".join(pieces), " ".join(printed.split())), printed
+    assert printed.count("It goes through") == 1
 
 
 LIMIT_ROWS = {

@@ -105,3 +105,12 @@ def test_an_unknown_flag_is_named(client):
     with pytest.raises(ClientError, match=r"does not know an option.*--nonsense") as refused:
         ask(client, flags="--nonsense")
     assert refused.value.fatal
+
+
+def test_review_with_a_client_applies_its_answer(client, model, demo):
+    edit = {"op": "reword", "ids": ["A-4f86d9f98a"], "fields": {"name": "Mail needs a timeout"}}
+    model.play("Let me think.", json.dumps({"edits": [edit]}))
+    done = demo.learn("review", "reminder-emails", "--with", client.name)
+    assert done.code == 0 and "1 edit" in done.out, done.err
+    assert ["10| - **What happened:**" in each.text for each in model.requests] == [True, True]
+    assert "Mail needs a timeout" in demo.learn("list").out

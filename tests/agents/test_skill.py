@@ -64,3 +64,13 @@ def test_it_runs_in_codexs_sandbox(codex, demo, home, used_before):
     assert re.findall(r'"exit_code":(\d+)', last) == ["0"] * len(commands)
     assert probed.count("Read-only file system") == 2
     assert "Fridays" not in demo.learn("list").out and len(demo.rules) == 2
+
+
+def test_the_skills_review_needs_no_permission(claude, demo):
+    demo.learn("install")
+    [sending] = re.findall(r"(?m)^learn review .* <<< ", demo.read(".claude/skills/learn/SKILL.md"))
+    edit = {"op": "reword", "ids": ["A-4f86d9f98a"], "fields": {"name": "`smtplib.SMTP(host)` can hang"}}  # fmt: skip
+    steps = ["learn run", "learn review 'TARGET'", f"{sending}'{json.dumps({'edits': [edit]})}'"]
+    commands = (each.replace("TARGET", "reminder-emails") for each in steps)
+    *_, last = claude.work("/learn", *map(claude.shell, commands))
+    assert "## Draft" in last and "1 edit, 0 guards" in last and claude.asked == []
