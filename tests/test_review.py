@@ -213,8 +213,8 @@ def test_guards_and_rules_get_the_full_proof(demo):
     given = {"edits": [added("Two reminders", ids=["new"])], "guards": guards, "rules": [rule, rule | {"pattern": "never", "message": "Other."}]}  # fmt: skip
     shown = demo.learn("review", "--answer", "-", stdin=json.dumps(given)).out
     assert "1 edit, 2 guards, 1 rule applied; 4 refused" in shown
-    assert "stops a command that matches `resend-all`" in shown
-    assert "**Guard:** stops a command that matches `resend-all`" in demo.read(FAILURES)
+    assert "stops a command such as `./resend-all`" in shown
+    assert "**Guard:** stops a command such as `./resend-all`" in demo.read(FAILURES)
     assert r"SMTP_SSL\(" in [each["pattern"] for each in demo.rules]
     event = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(demo.root), "tool_name": "Bash", "tool_input": {"command": "./resend-all"}}  # fmt: skip
     said = demo.spawn("hook", stdin=-1).communicate(json.dumps(event))[0]

@@ -13,12 +13,12 @@ from analyzer.rules.model import Rule
 from analyzer.run.result import Result
 from analyzer.store.from_findings import lesson_id
 from analyzer.text.escaping import cell, code, href, inline
-from analyzer.text.prose import plain, shorten
+from analyzer.text.prose import collapse, plain, shorten
 
 INFERRED = "inferred from phase descriptions"
 MERGED = "In harness.json"
 _FOLDER = ".planning/knowledge"
-_SHOWN_QUOTE_CHARS = 160
+_SHOWN_QUOTE_CHARS, _EXAMPLE_CHARS = 160, 70
 _OPENING = re.compile(r"^(?:(?:#+|[-*+>]|\d+\.|\[[ x]\]) )+")
 _LABELS = {"what_was_done": "what was done", "failure_mode": "failure mode", "avoidance": "advice"}
 
@@ -64,17 +64,12 @@ def whose(finding: Finding) -> str:
 
 
 def guarding(guard: Guard) -> str:
-    moment = {
-        "command": "stops a command that matches"
-        if guard.stop
-        else "tells at a command that matches",
-        "error": "tells at output that matches",
-        "edit": f"tells at an edit of {code(guard.files or '.')}"
-        + " that matches" * bool(guard.pattern),
-    }[guard.on]
+    """By an example, which reads better than its regex. `learn rules list` has that."""
+    moment = {"command": "a command", "error": "output", "edit": "an edit"}[guard.on]
+    example = guard.bad and f"such as {code(shorten(collapse(guard.bad[0]), _EXAMPLE_CHARS))}"
     waits = f" ({guard.state}: `learn rules accept {guard.id}`)" * (guard.state != "active")
-    unless = guard.unless and f", unless {code(guard.unless)}"
-    return f"{moment} {guard.pattern and code(guard.pattern)}".rstrip() + unless + waits
+    manner = "stops" if guard.stop else "tells at"
+    return f"{manner} {moment} {example or f'of {code(guard.files)}'}{waits}"
 
 
 def standing(rule: Rule) -> str:
