@@ -260,7 +260,7 @@ def test_only_rules_that_a_repair_revives_are_promised(project):
     project.harness(*({"name": files, "pattern": "eval", "filePattern": f"**/{files}", "message": "m"} for files in ("*.py", "Dockerfile")))  # fmt: skip
     [action] = actions(project)
     assert action["title"] == "Repair 1 dead rule"
-    carry_out(project, action)
+    project.learn(*shlex.split(action["command"])[1:])
     assert actions(project) == [] and "1 live, 1 dead" in project.learn("report").out
 
 
