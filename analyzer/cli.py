@@ -13,13 +13,19 @@ def main(argv: list[str] | None = None) -> int:
         from analyzer.agent.hook import respond
 
         return respond(words)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # Closed by the caller, as with `>&-`.
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
     # What we print is the sources' text, whatever the locale can show.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
+    import atexit
+
     # We build many small objects and few cycles, so frequent collections only cost time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Nor need the last one walk them all on the way out.
     from importlib import import_module
 
     from analyzer.base.errors import LearnError
@@ -51,5 +57,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _fail(message: str, code: int) -> int:
-    print(message, file=sys.stderr)
+    from analyzer.commands.output import notify
+
+    notify([message])
     return code
