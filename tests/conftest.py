@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -31,6 +32,16 @@ settings.register_profile(
     "fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=5000
 )
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+
+
+def starts_on(line, quote, text):
+    """Whether the quote is in the text word for word, from this line on."""
+    first, *rest = (" ".join(each.split()) for each in text.split("\n")[line - 1 :])
+    pieces = (" ".join(each.split()) for each in re.split(r"…|\[redacted\]", quote))
+    found = re.search(
+        ".*?".join(map(re.escape, filter(None, pieces))), " ".join(filter(None, (first, *rest)))
+    )
+    return bool(found) and found.start() < len(first)
 
 
 def outside_tool(*names):

@@ -4,7 +4,7 @@ from analyzer.review.grounding import Cited
 
 LINES = """\
 - **Cause:** `deploy.yml` ran `git push --force-with-lease` three times in 2.5 hours, on Python 3.11.
-- About 10,000 rows (12%) in app/jobs/nightly_sync.py were lost; `load_rows()` timed out after 30s.
+- About 10_000 rows (12%) in app/jobs/nightly_sync.py were lost; `load_rows()` timed out after 30s.
 - Commit 4f9c2ab71e mended it — see RETRY_LIMIT and the “slow” `PoolError`. Both workers stopped.
 """
 
@@ -13,7 +13,7 @@ LINES = """\
     "wording",
     [
         "It pushed 3 times, and two workers stopped",
-        "It lost 10K rows, or 12 percent, within 2.5 hours",
+        "It lost 10K or 10,000 rows, or 12 percent, within 2.5 hours",
         "`load_rows` and load_rows() wait 30 seconds",
         "See jobs/nightly_sync.py, nightly_sync.py and app/jobs/",
         "Mended in 4f9c2ab, on Python 3.11.",

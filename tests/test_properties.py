@@ -5,6 +5,7 @@ import itertools
 import json
 from pathlib import PurePosixPath
 
+from conftest import starts_on
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -20,7 +21,6 @@ from analyzer.jsregex.globs import glob_to_regex
 from analyzer.jsregex.matching import matcher
 from analyzer.rules import citadel_gate
 from analyzer.rules.rewrite import repair_pattern
-from analyzer.run.quotes import locate
 from analyzer.store.exchange import foreign
 from analyzer.store.exchange.detect import EXPORTABLE, detect
 from analyzer.text.wordings import load_vocabulary
@@ -82,7 +82,7 @@ def test_any_markdown_is_read_and_every_quote_is_true(text):
     for finding in findings:
         assert getattr(finding, "name", True), finding
         for each in finding.evidence:
-            assert locate(each.quote, tidy(text), each.line) == each.line
+            assert starts_on(each.line, each.quote, tidy(text))
 
 
 SAVED_WORDS = [

@@ -1,13 +1,13 @@
 """Each format, as its template lays it out and as people vary it."""
 
 import pytest
+from conftest import starts_on
 from hypothesis import given
 from hypothesis import strategies as st
 
 from analyzer.campaigns.read.markdown import parse_markdown
 from analyzer.campaigns.read.page import Page
 from analyzer.campaigns.read.readers import READERS
-from analyzer.run.quotes import locate
 from analyzer.text.wordings import load_vocabulary
 
 KINDS = ("patterns", "antipatterns", "decisions", "follow_ups")
@@ -502,4 +502,4 @@ def test_each_reader_takes_any_markdown_and_quotes_it_truly(reader, front, lines
     for finding in reader.read(page).findings:
         assert getattr(finding, "name", True), finding
         for each in finding.evidence:
-            assert locate(each.quote, text, each.line) == each.line
+            assert starts_on(each.line, each.quote, text)

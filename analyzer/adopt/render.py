@@ -23,7 +23,8 @@ def plan_text(plan: Plan, root: Path) -> str:
         *(f"import {_shown(path, root)} into the project's store" for path in plan.stores),
         plan.repairs and f"repair {plural(plan.repairs, 'rule')} in {HARNESS} that cannot fire",
         *(
-            f"install the skill and the hooks for {AGENTS[name].title} (found {_shown(Path(sign), root)})"
+            f"install the skill and the hooks for {AGENTS[name].title} "
+            f"(found {_shown(Path(sign), root)})"
             for name, sign in plan.agents.items()
         ),
     ]
@@ -66,7 +67,7 @@ def outcome_text(done: Adopted) -> str:
 def next_step(done: Adopted) -> str:
     if not (done.lessons or done.results):
         return (
-            "no write-up was found in the usual places, such as docs/postmortems and docs/solutions. "
+            "no write-up is in the usual places, such as docs/postmortems or docs/solutions. "
             "Name one: `learn PATH`."
         )
     if not done.installed:

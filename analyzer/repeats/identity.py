@@ -4,7 +4,7 @@ A wrong "same" hides a correction, and a missed one only costs a line. So in dou
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from analyzer.repeats.stance import USUAL_SIDES, Order, Stance, main_clause, stance
@@ -131,7 +131,7 @@ def _of_texts(a: str, b: str) -> Relation:
 
 def _of_stances(a: Stance, b: Stance) -> Relation:
     ours, theirs = a.subject - b.subject, b.subject - a.subject
-    undone = {(x, y) for x in ours for y in theirs if _undoes(x, y) or _undoes(y, x)}
+    undone = {*_undoing(ours, theirs), *((x, y) for y, x in _undoing(theirs, ours))}
     ours, theirs = ours - {x for x, _ in undone}, theirs - {y for _, y in undone}
     shared = len(a.subject & b.subject) + len(undone)
     if not shared:
@@ -155,8 +155,10 @@ def _of_stances(a: Stance, b: Stance) -> Relation:
     return "same" if alike_in_all and alike >= _REWORDED and not (ours and theirs) else "other"
 
 
-def _undoes(word: str, other: str) -> bool:
-    return len(other) > 2 and word.endswith(other) and word[: -len(other)] in _UNDOING
+def _undoing(words: frozenset[str], others: frozenset[str]) -> Iterator[tuple[str, str]]:
+    for word in (each for each in words if each.startswith(_UNDOING)):
+        plain = {word.removeprefix(prefix) for prefix in _UNDOING} & others
+        yield from ((word, other) for other in plain if len(other) > 2)
 
 
 def _other_sides(a: Stance, b: Stance) -> bool:

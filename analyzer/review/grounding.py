@@ -43,14 +43,14 @@ _IMPLIED = {
 }
 _SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6}
 _NUMBER = re.compile(
-    r"(?<!\d)(?<!\d\.)(\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)*)(k\b|m\b| thousand| million)?"
+    r"(?<!\d)(?<!\d\.)(\d{1,3}(?:[,_]\d{3})+(?!\d)|\d+(?:\.\d+)*)(k\b|m\b| thousand| million)?"
     rf"|\b({'|'.join(_TENS)})(?:[- ]({'|'.join(list(_COUNTS)[1:10])}))?\b"
     rf"|\b({'|'.join(_COUNTS)})\b"
 )
 _TOKEN = re.compile(r"(?<![\w.~/$@-])(?:--?(?=[A-Za-z])|[~.$@]*/?)\w[\w./~@-]*", re.ASCII)
 _HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}")
 _NAME = re.compile(r"^[-.$@~/]|_|[a-z][A-Z]|[A-Za-z]\.\w\w|[A-Za-z]{2}\.\w|^[A-Za-z]+\d")
-_PRODUCT, _SUBJECT = re.compile(r"[A-Z][A-Za-z]+"), 3
+_PRODUCT, _SUBJECT = re.compile(r"[A-Z][A-Za-z]+\d*"), 3
 _LEFT_OUT = re.compile(r"\.\.\.|<[\w -]+>|\[redacted\]")
 # Less of an advice's words than this in the cited lines, and it is the model's own.
 _GIVEN = 0.25
@@ -78,7 +78,7 @@ def _numbers(folded: str) -> Iterator[tuple[str, set[object]]]:
 class Cited:
     def __init__(self, text: str, whole: str = "") -> None:
         """`whole` is all of the sources, which may name their subject without a citation."""
-        self._text, self._whole = _folded(text), whole
+        self._text, self._whole = _folded(text), whole.casefold()
         self._words = set(re.findall(r"[^\W_]+", self._text))
         self._stems = set(stems(text))
         figures = re.sub(
@@ -126,7 +126,7 @@ class Cited:
             return any(word.startswith(token) for word in self._words)
         if self._has(token) or self._has(token.removesuffix("s")):
             return True
-        if _PRODUCT.fullmatch(token) and self._whole.count(token) >= _SUBJECT:
+        if _PRODUCT.fullmatch(token) and self._whole.count(token.casefold()) >= _SUBJECT:
             return True
         # "read/write" is no path, and "JSONB-backed" is a name with a word after it.
         parts = re.split("[/-]" if re.fullmatch(r"\w+(?:[/-]\w+)+", token) else "$^", token)

@@ -137,8 +137,10 @@ class Judge:
         return fields
 
     def _lines(self, passages: Sequence[Passage], old: Sequence[Finding]) -> list[str]:
-        """With no citation, a finding's own quotes are what its wording rests on."""
+        """With no citation, the wording rests on the finding's quotes and extracted words."""
         quotes = [quote.quote for each in old for quote in each.evidence]
+        for each in (one for one in old if one.origin != "proposed"):
+            quotes += (text for name, text in fields_of(each).items() if name not in each.by_model)
         return [each.text_in(self._sources) for each in passages] or quotes
 
     def _own(self, old: Sequence[Finding]) -> tuple[Passage, ...]:

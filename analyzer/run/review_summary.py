@@ -20,9 +20,8 @@ def tally(done: Sequence[Reviewed]) -> str:
 def review_summary(done: Reviewed, *, dry_run: bool) -> str:
     lines = [f"=== /learn review: {done.target or 'unguarded failures'} ===", tally([done])]
     if done.result:
-        lines.append(
-            f"Now: {counts(done.result.findings)} | {len(done.result.findings.follow_ups)} follow-ups"
-        )
+        found = done.result.findings
+        lines.append(f"Now: {counts(found)} | {len(found.follow_ups)} follow-ups")
         lines.append(f"Files: {', '.join(done.result.files) or 'none written'}")
     added = (v for v in done.verdicts if v.reason.startswith("Added"))
     lines += (f"Added {v.id}: {v.name}" for v in added)
