@@ -7,7 +7,7 @@ from analyzer.agent.turn import Turn
 from analyzer.rules.guards.log import GuardLog, count
 from analyzer.rules.guards.model import Guard, Tally
 from analyzer.store.model import Learning
-from analyzer.store.recall import TELLABLE
+from analyzer.store.recall import contested
 from analyzer.store.store import Store
 
 Notes = list[Note]
@@ -15,9 +15,7 @@ Notes = list[Note]
 
 
 def lesson_notes(store: Store, lessons: Iterable[Learning]) -> Iterator[Notes]:
-    from analyzer.store.rivals import with_opposites
-
-    for group in with_opposites(store, lessons, TELLABLE):
+    for group in (contested(store, each) for each in lessons):
         yield [note_of(each, older=each is not group[0]) for each in group]
 
 

@@ -1,10 +1,11 @@
 """The words that a finding, a rule or a learning rests on."""
 
-import hashlib
 from typing import Any, NamedTuple
 
 
 def fingerprint(*parts: str) -> str:
+    import hashlib  # It loads OpenSSL, which most hook events can do without.
+
     joined = "\0".join(parts).encode("utf-8", "backslashreplace")
     return hashlib.sha256(joined).hexdigest()[:10]
 

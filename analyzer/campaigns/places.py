@@ -24,6 +24,8 @@ _PLACES = (
     ("retrospective", rf"(?:_bmad-output/(?:.*/)?|{_UNDER_DOCS}){_NAMED.format(_RETROSPECTIVES)}"),
     ("loose", rf"reports/.+|{_UNDER_DOCS}{_NAMED.format(_INCIDENTS)}"),
 )
+# Each of those holds one of these, so most paths need no regex compiled.
+_HINTS = "debug/ summary learn retro solutions/ lessons mortem incident outage rca reports/".split()
 _TOP_FOLDER = (
     r"\.planning|\.learnings|_bmad-output|docs?|documentation|reports|tasks|\.claude"
     rf"|{_INCIDENTS}|{_RETROSPECTIVES}|{_LESSONS}"
@@ -56,9 +58,11 @@ def place_of(path: str, sources: "list[str] | tuple[str, ...]" = ()) -> str:
     # Citadel's files are named for their subject, and that may well be a template or an index.
     if stem.startswith((".planning/campaigns/", ".planning/postmortems/")):
         return "" if name[:1] in "._" or name == "readme" else stem.split("/")[1][:-1]
+    listed = any(covers(source, path) for source in sources)
+    if not (listed or any(hint in stem for hint in _HINTS)):
+        return ""
     if is_ordinary(path) or stem.startswith((".planning/knowledge/", "../")):
         return ""
-    listed = any(covers(source, path) for source in sources)
     if not (listed or not folder or is_usual_top(folder.partition("/")[0])):
         return ""
     if any(map(is_skipped_folder, folder.split("/"))):

@@ -5,6 +5,7 @@ A wrong "same" hides a correction, and a missed one only costs a line. So in dou
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from analyzer.repeats.stance import USUAL_SIDES, Order, Stance, main_clause, stance
@@ -116,6 +117,7 @@ def ending(command: str) -> str:
     return " ".join(command.split()[-2:])
 
 
+@lru_cache(maxsize=8192)
 def _opening(text: str) -> str:
     return next(iter(sentences(text)), "")
 

@@ -7,16 +7,8 @@ from analyzer.base.evidence import Evidence
 from analyzer.repeats.identity import Claim
 from analyzer.repeats.model import Episode, Sighting
 from analyzer.store.model import Learning
+from analyzer.store.statement import beyond_title
 from analyzer.text.prose import join_sentences
-
-
-def beyond_title(learning: Learning, text: str | None) -> str:
-    """A finding's fields open with its name."""
-    title = learning.title or ""
-    if not (text and title and text.startswith(title)):
-        return text or ""
-    rest = text[len(title) :]
-    return rest[1:].lstrip() if rest[:1] in ("", ".", " ") and not rest[1:2].islower() else text
 
 
 def claim(learning: Learning) -> Claim:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from analyzer.store.claims import beyond_title
 from analyzer.store.model import Learning
+from analyzer.store.statement import beyond_title
 from analyzer.text.similarity import likeness
 from analyzer.text.terms import terms
 

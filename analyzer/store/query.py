@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from analyzer.base import cache
 from analyzer.base.files import signature
 from analyzer.base.home import home, release
 from analyzer.base.project import Project
@@ -24,6 +25,8 @@ _COLUMN_WEIGHTS = "3, 1, 2, 0.5"
 # Confidence moves a score by up to a half; among equals, the newer comes first.
 _WEIGHTED = f"bm25(words, {_COLUMN_WEIGHTS}) * (17 + confidence), created DESC"
 _TELLINGS_A_LESSON = 4
+_ANSWERS = 200
+Groups = list[list[Learning]]
 
 
 class Index:
@@ -32,12 +35,13 @@ class Index:
         self._path = home() / "cache" / f"index-{name}.sqlite"
         self._project, self._files = project, files
         self._db: sqlite3.Connection | None = None
+        self._answers: dict[str, list[list[str]]] = {}
         self.bad_lines: list[str] = []
 
     def close(self) -> None:
         if self._db:
             self._db.close()
-        self._db = None
+        self._db, self._answers = None, {}
 
     def select(
         self, wanted: Filter, order: str = "created DESC, at DESC", limit: int = -1, **equal: object
@@ -86,6 +90,18 @@ class Index:
 
         keys = list(tellings)
         return self._asking(lambda db: events_of(db, linked_to(db, keys) if linked else keys))
+
+    def remembered(self, question: object, answer: Callable[[], Groups]) -> Groups:
+        """Comparing lessons is slow, and comes out the same until the store changes."""
+        name, key = f"answers-{self._path.stem}", self.rows("SELECT stamp FROM state")
+        self._answers = self._answers or cache.load(name, key) or {}
+        if (known := self._answers.get(ascii(question))) is not None:
+            return [list(map(Learning.unpacked, group)) for group in known]
+        groups = answer()
+        self._answers = dict(list(self._answers.items())[-_ANSWERS:])
+        self._answers[ascii(question)] = [[each.packed() for each in group] for group in groups]
+        cache.save(name, key, self._answers)
+        return groups
 
     def rows(self, query: str, *values: object) -> list[Any]:
         return self._asking(lambda db: db.execute(query, list(map(storable, values))).fetchall())

@@ -46,8 +46,23 @@ def for_task(store: Store, prompt: str) -> list[Learning]:
     return _lessons(store, relevance.bearing_on(fits, query))
 
 
+def contested(store: Store, lesson: Learning) -> list[Learning]:
+    """The lesson with those that contradict it, the newest first."""
+
+    def compared() -> list[list[Learning]]:
+        from analyzer.store.rivals import with_opposites
+
+        return list(with_opposites(store, [lesson], TELLABLE))
+
+    return store.index.remembered((lesson.id, lesson.layer, lesson.place), compared)[0]
+
+
 def at_start(store: Store, tasks: Sequence[str]) -> list[list[Learning]]:
     """The standing lessons, and those that bear on the work in hand."""
+    return store.index.remembered(tuple(tasks), lambda: _at_start(store, tasks))
+
+
+def _at_start(store: Store, tasks: Sequence[str]) -> list[list[Learning]]:
     from analyzer.store.rivals import distinct, with_opposites
 
     standing = store.index.select(TELLABLE, "standing DESC, created DESC", 2 * _AT_START)
@@ -108,7 +123,8 @@ def _fits(store: Store, query: Query, wanted: Filter) -> list[Fit]:
         postings += _POSTINGS if holders[root] >= common else holders[root]
         if postings <= _POSTINGS or not probes:
             probes.append(query.words[root])
-    candidates = filter(ranking.is_advice, store.index.matching(probes, wanted, _CANDIDATES))
+    most = _CANDIDATES if query.asked else _CANDIDATES // 2  # A hook tells three at most.
+    candidates = filter(ranking.is_advice, store.index.matching(probes, wanted, most))
     return [relevance.fit(each, query, weights, size) for each in candidates]
 
 

@@ -1,11 +1,19 @@
 """All that a lesson says, with nothing said twice. Every view starts from this."""
 
-from analyzer.store.claims import beyond_title
 from analyzer.store.model import Learning
 from analyzer.text.prose import collapse
 
 Parts = list[tuple[str, str]]
 """(label, text). The lesson's own text has no label."""
+
+
+def beyond_title(learning: Learning, text: str | None) -> str:
+    """A finding's fields open with its name."""
+    title = learning.title or ""
+    if not (text and title and text.startswith(title)):
+        return text or ""
+    rest = text[len(title) :]
+    return rest[1:].lstrip() if rest[:1] in ("", ".", " ") and not rest[1:2].islower() else text
 
 
 def statement(learning: Learning) -> Parts:

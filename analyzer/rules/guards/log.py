@@ -20,7 +20,9 @@ class GuardLog:
         self.guards: dict[str, Guard] = {}
         # By revision and not by position: a union merge interleaves two branches' lines.
         for guard in parse_rows(self._data, GUARDS, Guard.from_json, self.notices):
-            self.guards[guard.id] = max(guard, self.guards.get(guard.id, guard), key=_precedence)
+            known = self.guards.setdefault(id := guard.id, guard)
+            if known is not guard:
+                self.guards[id] = max(guard, known, key=_precedence)
 
     def place(self, guard: Guard) -> str:
         at = max(0, self._data.rfind(guard.id.encode()))

@@ -44,18 +44,22 @@ class Guard(NamedTuple):
     @classmethod
     def from_json(cls, row: dict[str, Any]) -> "Guard":
         """Raises ValueError for a row that a hand edit has broken."""
-        fields: dict[str, Any] = {}
-        for name, usual in cls("", "")._asdict().items():
-            value = row.get(_KEYS.get(name, name))
-            value = usual if value is None else tuple(value) if isinstance(value, list) else value
-            texts = value if isinstance(value, tuple) else ()
-            if type(value) is not type(usual) or not all(isinstance(each, str) for each in texts):
-                raise ValueError(f"its {_KEYS.get(name, name)} has the wrong type")
-            fields[name] = value
+        fields: dict[str, Any] = {"on": "", "pattern": ""}
+        for key, value in row.items():
+            name, wanted = _STORED.get(key, ("", None))
+            if wanted is tuple and type(value) is list and set(map(type, value)) <= {str}:
+                value = tuple(value)
+            if type(value) is wanted:
+                fields[name] = value
+            elif wanted and value is not None:
+                raise ValueError(f"its {key} has the wrong type")
         guard = cls(**fields)
         if guard.on not in MOMENTS or guard.state not in STATES:
             raise ValueError("its `on` or its state is unknown")
         return guard
+
+
+_STORED = {_KEYS.get(name, name): (name, type(v)) for name, v in Guard("", "")._asdict().items()}
 
 
 class Tally(NamedTuple):
