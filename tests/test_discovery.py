@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from analyzer.campaigns.places import may_be_write_up
+from analyzer.campaigns.places import place_of
 
 INCIDENT = "# {}\n## Root cause\nThe disk filled.\n## Fix\nRotate the logs daily.\n"
 RETRO = "# Sprint\n## What went well\n- Pairing.\n## What went wrong\n- Stand-ups ran long.\n"
@@ -41,7 +41,7 @@ def read(done):
     ],
 )
 def test_which_paths_may_be_write_ups(path, sources, may):
-    assert may_be_write_up(path, sources) is may
+    assert bool(place_of(path, sources)) is may
 
 
 def test_asking_about_a_path_and_reading_utf8_import_nothing_heavy():

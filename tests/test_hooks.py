@@ -384,3 +384,16 @@ def test_the_user_is_told_once_when_data_cannot_be_read(agent, path, text):
 def test_hooks_are_silent_inside_a_review(agent, monkeypatch):
     monkeypatch.setenv("LEARN_HOOKS", "off")
     assert agent.send("SessionStart") == agent.runs("alembic upgrade head") == ""
+
+
+def test_an_older_telling_that_fits_alone_comes_with_the_newest_cure(demo):
+    older = ".planning/postmortems/postmortem-invoice-export-2026-02-04.md"
+    demo.edit(
+        older,
+        "hung behind the running worker",
+        "hung behind the running worker: pgbouncer quiesce stall",
+    )
+    demo.learn("--all")
+    said = Agent(demo).send("UserPromptSubmit", prompt="Fix the pgbouncer quiesce stall")
+    assert older in said and "Do: Stop the worker before migrating, and set `lock_timeout`" in said
+    assert "Earlier: Stopped the worker" in said

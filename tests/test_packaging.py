@@ -18,12 +18,18 @@ def from_git(source):
 
 
 @pytest.mark.parametrize("package", [from_sdist, from_git])
-def test_an_installed_copy_runs_the_main_job(package, release, demo, tmp_path):
+def test_an_installed_copy_adopts_a_project(package, release, demo, tmp_path):
     venv = tmp_path / "venv"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
     scripts = venv / ("Scripts" if os.name == "nt" else "bin")
     pip = [sys.executable, "-m", "pip", "--python", scripts / "python"]
     subprocess.run([*pip, "install", "-q", "--no-compile", package(release)], check=True)
     shutil.rmtree(release.root / "rules")
-    printed = subprocess.check_output([scripts / "learn"], cwd=demo.root, text=True)
-    assert "Rules added to harness.json: 1" in printed
+    demo.write("CLAUDE.md", "# Notes\n")
+    printed = subprocess.check_output(
+        [scripts / "learn", "init", "--yes"], cwd=demo.root, text=True
+    )
+    assert "(1 added, 1 repaired)" in printed and "Hooks and skill: Claude Code" in printed
+    assert "## Draft" in subprocess.check_output(
+        [scripts / "learn", "review"], cwd=demo.root, text=True
+    )

@@ -345,3 +345,17 @@ def test_with_takes_unguarded_failures_and_no_abbreviation(demo, model):
     assert demo.learn("review", "--unguarded", "--with", model("print('{}')")).code == 0
     assert model.calls() == ["# Review: failures with no guard, page 1 of 1"]
     assert "has a guard, or a model has looked" in demo.learn("review", "--unguarded").out
+
+
+def test_a_rekind_that_comes_again_with_other_words_is_applied(demo):
+    for name in ("The broker loses tasks", "The broker loses scheduled tasks"):
+        answer(
+            demo, {"op": "rekind", "ids": [POLLS], "kind": "antipattern", "fields": {"name": name}}
+        )
+        assert finding(demo, "A" + POLLS[1:])["name"] == name
+
+
+def test_deleting_both_files_does_not_block_a_review(demo):
+    demo.learn()
+    (demo.root / FAILURES).unlink(), (demo.root / PATTERNS).unlink()
+    assert statuses(answer(demo, REWORD)) == ["applied"] and NAME in demo.read(FAILURES)

@@ -41,14 +41,6 @@ _NO_WRITE_UP = (
 )
 
 
-def may_be_write_up(path: str, sources: "list[str] | tuple[str, ...]" = ()) -> bool:
-    """From a path that starts at the project's root, and the `sources:` of learn.yaml.
-
-    Only its text can say that it is one.
-    """
-    return bool(place_of(path, sources))
-
-
 def place_of(path: str, sources: "list[str] | tuple[str, ...]" = ()) -> str:
     """The format that is usually kept there, else "listed" or "loose". Empty if none is."""
     stem, _, ending = path.lower().rpartition(".")

@@ -74,9 +74,10 @@ class Judge:
 
     def _was_done(self, item: Item) -> bool:
         """An answer may be sent twice, and what it dropped or merged is gone by then."""
-        ids = set(item.get("ids", ()))
+        ids, given = set(item.get("ids", ())), (item.get("fields") or {}).items()
         return not ids <= {each.id for each in self._draft.findings} and any(
             (edit.op, {each.id for each in edit.targets}) == (item["op"], ids)
+            and all((edit.fields.get(name) or "") == collapse(text or "") for name, text in given)
             for edit in self._earlier
         )
 

@@ -71,7 +71,8 @@ class CampaignSheet:
         with Store(self.project) as store:
             notes = {id: [f"a person has {did} it; leave it"] for id, did in self._by_person(store)}
             for each in self.draft.findings.antipatterns:
-                own = (g for g in self.draft.guards if lesson_id(each.id) in g.lessons)
+                active = (g for g in self.draft.guards if g.state == "active")
+                own = (g for g in active if lesson_id(each.id) in g.lessons)
                 notes.setdefault(each.id, []).extend(f"a guard {guarding(g)}" for g in own)
             return worksheet.for_campaign(
                 store, self.draft.campaign, self.draft.findings, self.pages, self.page or 1, notes
@@ -116,6 +117,8 @@ class CampaignSheet:
         return ran
 
     def _by_person(self, store: Store) -> list[tuple[str, str]]:
+        if self.draft.files and not any(self.project.path(p).exists() for p in self.draft.files):
+            return []  # Deleting both files only pauses their lessons, until this run.
         stored = ((each.id, correct.find(store, each.id)) for each in self.draft.findings)
         return [
             (id, "corrected" if lesson.corrected else "removed")

@@ -1,6 +1,6 @@
 """Bring learnings back: by a query, or for a task."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from analyzer.store import ranking, relevance
 from analyzer.store.model import Filter, Learning
@@ -43,7 +43,7 @@ def for_task(store: Store, prompt: str) -> list[Learning]:
     """Unasked, so only what surely bears on it."""
     query = Query(prompt)
     fits = _fits(store, query, TELLABLE._replace(min_confidence=4))
-    return _lessons(store, relevance.bearing_on(fits, query))
+    return ranking.failures_first(_lessons(store, relevance.bearing_on(fits, query)))
 
 
 def contested(store: Store, lesson: Learning) -> list[Learning]:
@@ -129,7 +129,7 @@ def _fits(store: Store, query: Query, wanted: Filter) -> list[Fit]:
 
 
 def _lessons(store: Store, tellings: Sequence[Learning]) -> list[Learning]:
-    """A lesson speaks with its newest cure, unless only an older telling fits."""
+    """Each in the words of a telling that fits, and always with its newest cure first."""
     fitting = {each.evidence[:1] for each in tellings}
     lessons: dict[str, Learning] = {}
     for each in tellings:
@@ -138,6 +138,14 @@ def _lessons(store: Store, tellings: Sequence[Learning]) -> list[Learning]:
                 each.same_as or each.campaigns[1:] or each.evidence[2:]
             )
             whole = store.get(each.id, TELLABLE) if is_group else None
-            speaks = whole and (whole.corrected or whole.evidence[:1] in fitting)
-            lessons[id] = whole if whole and speaks else each.as_lesson()
+            lessons[id] = _voiced(each.as_lesson(), whole, fitting)
     return list(lessons.values())
+
+
+def _voiced(telling: Learning, whole: Learning | None, fitting: Container[object]) -> Learning:
+    if whole and (whole.corrected or whole.evidence[:1] in fitting):
+        return whole
+    if not (whole and whole.solution) or whole.solution == telling.solution:
+        return telling
+    earlier = f" Earlier: {telling.solution}" if telling.solution else ""
+    return telling._replace(solution=whole.solution + earlier)
