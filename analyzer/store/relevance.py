@@ -2,11 +2,13 @@
 
 A score says how surprising the shared words are: it is the logarithm of one over the number of
 lessons that would share them by chance. It allows for the size of the store and the length of both
-texts, so one floor holds for 5 lessons and for 50,000.
+texts, so one floor holds for 5 lessons and for 50,000. A task's score also asks whether the lesson
+is about those words, and was learned in such work.
 """
 
 import math
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -20,23 +22,29 @@ from analyzer.text.stems import stem
 _UNRELATED = 1000
 # A project's tasks share words with its lessons, however few those are. So the store counts as
 # this much larger; less so for a person who asks, and would rather see one lesson too many.
-_MORE_UNASKED, _MORE_ASKED = 300, 30
+_MORE_UNASKED, _MORE_ASKED = 100, 10
 _EVERYDAY_SHARE = 0.03
 # A lesson is about the words of its name. Elsewhere a word may be there in passing.
 _IN_PASSING, _USUAL_WORDS = 1.0, 50
 # An error is quoted word for word, so two words in a row count for more.
 _QUOTED = 2.0
-_TASK_FLOOR, _ERROR_FLOOR = 1.3, 8.0
+# A task says what will be done, as a lesson's context does. Each word there adds this much, and so
+# does each that the lesson comes back to.
+_AT_HEART = 1.0
+# For naming the same file or symbol, and for having every word of the task.
+_SAME_CODE, _WHOLE_TASK = 2.0, 5.0
+_ERROR_FLOOR, _TASK_FLOOR, _ASKED_FLOOR = 8.0, 8.0, 6.0
 # A missed failure costs more than a line, so the one that fits best needs less.
-_LIKELY_FLOOR = -1.0
-# The words of a project's main topics are common in its store. Whoever asks may mean just those.
-_ON_TOPIC_FLOOR, _ON_TOPIC_WORDS = -2.0, 3
+_LIKELY_FLOOR = 5.0
 # What it takes beyond the floor: a question changes nothing, and a success warns of nothing.
-_FOR_A_QUESTION, _FOR_ADVICE, _FOR_A_DECISION = 3.0, 3.0, 4.0
+_FOR_A_QUESTION, _FOR_ADVICE, _FOR_A_DECISION, _FOR_EITHER_IF_ASKED = 3.0, 3.0, 4.0, 1.0
+# What a person took the trouble to state needs less.
+_STATED = 1.0
 # Beside a lesson that fits this much better, one that passes the floor is a distraction.
-_OUTCLASSED = 10.0
+_OUTCLASSED_AT_ERROR, _OUTCLASSED = 10.0, 5.0
 _COVERED = 0.8
 _MOST_WORDS, _READ_CHARS = 120, 6000
+_CODE_NAME = re.compile(r"\b(?:[^\W_]+(?:[_./-][^\W_]+)+|[A-Z]?[a-z]+[A-Z]\w+)")
 _QUESTION = re.compile(
     r"(?i)\W*(?:(?:can|could) you |please )?"
     r"(?:what|which|where|who|how (?:does|do|is|are|many|much)|is|are|does"
@@ -54,6 +62,7 @@ class Query:
         """Each stem, with a word that has it."""
         self.own = set(map(stem, said))
         self.phrases = set(pairwise(map(stem, said))) if command is not None else set()
+        self.code = set(map(str.casefold, _CODE_NAME.findall(text[:_READ_CHARS])))
         self.asked = asked
         self.is_question = bool(_QUESTION.match(text))
 
@@ -70,7 +79,9 @@ class Fit(NamedTuple):
     """The share of the query's weight that the lesson has. Everyday words alone cover nothing."""
     own_score: float
     """The score without the words that only the command has."""
-    shared: int
+    shared: set[str]
+    aptness: float
+    """What a task's score gains."""
 
 
 def surprise(root: str, holders: int, size: int) -> float:
@@ -80,10 +91,10 @@ def surprise(root: str, holders: int, size: int) -> float:
 
 
 def fit(lesson: Learning, query: Query, weights: Mapping[str, float], size: int) -> Fit:
-    name = set(map(stem, words_of(" ".join((lesson.title or lesson.text, *lesson.tags)))))
+    name = set(_stems(" ".join((lesson.title or lesson.text, *lesson.tags))))
     quotes = (each.quote for each in lesson.evidence[:2] if not lesson.corrected)
     about = (lesson.wording, lesson.key, lesson.campaign_title, *quotes)
-    told = list(map(stem, words_of(" ".join(filter(None, about)))))
+    told = _stems(" ".join(filter(None, about)))
     held = {*told, *name}
     shared = weights.keys() & held
     quoted = {b for a, b in query.phrases.intersection(pairwise(told)) if a in shared}
@@ -99,34 +110,61 @@ def fit(lesson: Learning, query: Query, weights: Mapping[str, float], size: int)
 
     covered = sum(map(weights.__getitem__, shared)) / (sum(weights.values()) or 1)
     covered *= bool(shared - EVERYDAY)
-    return Fit(lesson, score(shared), covered, score(shared & query.own), len(shared))
+    aptness = _aptness(lesson, query, shared, name) + _WHOLE_TASK * covered
+    return Fit(lesson, score(shared), covered, score(shared & query.own), shared, aptness)
+
+
+def _aptness(lesson: Learning, query: Query, shared: set[str], name: set[str]) -> float:
+    context = _stems(lesson.context)
+    # A person's one line has no room to come back to a word, so that line is its advice too.
+    advice = lesson.solution or (None if lesson.title else lesson.text)
+    said = Counter([*name, *context, *_stems(advice)])
+    said.update(root for root in _stems(lesson.problem) if root not in name)  # It opens with that.
+    at_heart = len(shared.intersection(context or name)) + sum(said[root] > 1 for root in shared)
+    wording = lesson.wording.casefold()
+    return _AT_HEART * at_heart + _SAME_CODE * any(code in wording for code in query.code)
+
+
+def _stems(text: str | None) -> list[str]:
+    return list(map(stem, words_of(text or "")))
 
 
 def showing_error(fits: Sequence[Fit]) -> list[Learning]:
     """The best first. The command alone shows no error."""
-    return _best([each for each in fits if each.score >= _ERROR_FLOOR and each.own_score >= 0])
+    shown = [each for each in fits if each.score >= _ERROR_FLOOR and each.own_score >= 0]
+    return _best(shown, _OUTCLASSED_AT_ERROR)
 
 
 def bearing_on(fits: Sequence[Fit], query: Query) -> list[Learning]:
-    """The best first. Whoever asks with a word or two gets the lessons that have them."""
-    idle = _FOR_A_QUESTION * (query.is_question and not query.asked)
-    scored = [each._replace(score=each.score - _handicap(each.lesson) - idle) for each in fits]
-    sure = [e for e in scored if e.score >= _TASK_FLOOR or (query.asked and _is_on_topic(e))]
-    failures = (e for e in scored if e.lesson.kind == "antipattern" and e.shared > 1)
-    return _best(sure) or _best([e for e in failures if e.score >= _LIKELY_FLOOR])[:1]
+    """The best first."""
+    scored = [e._replace(score=e.score + e.aptness - _handicap(e.lesson, query)) for e in fits]
+    floor = _ASKED_FLOOR if query.asked else _TASK_FLOOR
+    sure = _best([each for each in scored if each.score >= floor], _OUTCLASSED)
+    if query.asked:  # With a word or two, they mean the lessons that have them.
+        whole = _best([each for each in scored if each.covered >= _COVERED], math.inf)
+        sure += (each for each in whole if each not in sure)
+    failures = (e for e in scored if e.lesson.kind == "antipattern" and len(e.shared) > 1)
+    return sure or _best([each for each in failures if each.score >= _LIKELY_FLOOR], 0)[:1]
 
 
-def _is_on_topic(fit: Fit) -> bool:
-    shares_much = fit.score >= _ON_TOPIC_FLOOR and fit.shared >= _ON_TOPIC_WORDS
-    return shares_much or fit.covered >= _COVERED
+def _handicap(lesson: Learning, query: Query) -> float:
+    warns = lesson.kind == "antipattern" or lesson.source == USER_STATED or not lesson.campaigns
+    if query.asked:
+        return -_STATED * (lesson.source == USER_STATED) if warns else _FOR_EITHER_IF_ASKED
+    is_logged = lesson.kind == "decision" and not lesson.context
+    kind = 0 if warns else _FOR_A_DECISION if is_logged else _FOR_ADVICE
+    return kind + _FOR_A_QUESTION * query.is_question
 
 
-def _handicap(lesson: Learning) -> float:
-    if lesson.kind == "antipattern" or lesson.source == USER_STATED or not lesson.campaigns:
-        return 0
-    return _FOR_A_DECISION if lesson.kind == "decision" else _FOR_ADVICE
-
-
-def _best(fits: list[Fit]) -> list[Learning]:
+def _best(fits: list[Fit], within: float) -> list[Learning]:
     ranked = sorted(fits, key=lambda each: -round(each.score, 1))
-    return [each.lesson for each in ranked if each.score >= ranked[0].score - _OUTCLASSED]
+    return [
+        each.lesson
+        for each in ranked
+        if each.score >= ranked[0].score - within or _warns_of_more(each, ranked[0])
+    ]
+
+
+def _warns_of_more(fit: Fit, best: Fit) -> bool:
+    """A failure that fits other words than the best is about another part of the task."""
+    return fit.lesson.kind == "antipattern" and bool(fit.shared - best.shared - EVERYDAY)
