@@ -6,6 +6,7 @@ LINES = """\
 - **Cause:** `deploy.yml` ran `git push --force-with-lease` three times in 2.5 hours, on Python 3.11.
 - About 10_000 rows (12%) in app/jobs/nightly_sync.py were lost; `load_rows()` timed out after 30s.
 - Commit 4f9c2ab71e mended it — see RETRY_LIMIT and the “slow” `PoolError`. Both workers stopped.
+- Only Ed25519 keys are taken.
 """
 
 
@@ -19,6 +20,7 @@ LINES = """\
         "Mended in 4f9c2ab, on Python 3.11.",
         "`git push … --force-with-lease`, or `git push <flags>`, in `DEPLOY.YML`",
         "Raise retry_limit when PoolErrors show, e.g. in one of the read/write jobs",
+        "It refuses non-Ed25519 keys",
         "A 30-second wait and/or a well-known, long-running job",
     ],
 )

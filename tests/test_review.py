@@ -137,6 +137,7 @@ def test_edits_follow_a_renamed_campaign(demo):
         (REWORD | {"cite": ["the postmortem"]}, "not PATH:START-END"),
         (REWORD | {"ids": ["A-0000000000"]}, "not in the draft"),
         (REWORD | {"op": "merge"}, "2 or more"),
+        ({"op": "merge", "ids": [POLLS, FROZE]}, f"{FROZE} is a failure"),
         (REWORD | {"op": "rename"}, "op: 'rename'"),
         (added("It froze", cite=[]), "needs cite"),
         (added("The reminder job froze on a silent mail server"), f"{FROZE} says it already"),
@@ -359,3 +360,59 @@ def test_deleting_both_files_does_not_block_a_review(demo):
     demo.learn()
     (demo.root / FAILURES).unlink(), (demo.root / PATTERNS).unlink()
     assert statuses(answer(demo, REWORD)) == ["applied"] and NAME in demo.read(FAILURES)
+
+
+def headings_above(text, words):
+    return [re.findall(r"(?m)^## (.*)", text[: found.start()])[-1] for found in re.finditer(words, text)]  # fmt: skip
+
+
+def test_a_decision_that_applies_elsewhere_becomes_an_entry_and_can_go_back(demo):
+    demo.learn("reminder-emails")
+    logged, chosen = demo.read(PATTERNS), re.escape(finding(demo, POLLS)["decision"][:25])
+    when = "Any job that runs on a schedule."
+    answer(demo, {"op": "reword", "ids": [POLLS], "fields": {"applicability": when}})
+    assert headings_above(demo.read(PATTERNS), f"### 1. {chosen}") == ["Decisions to Reuse"]
+    assert not re.search(rf"\| {chosen}", demo.read(PATTERNS))
+    assert lessons(demo)["L" + POLLS[1:]]["context"] == when
+
+    demo.edit(PATTERNS, when, "Nightly jobs only.")
+    assert lessons(demo)["L" + POLLS[1:]]["context"] == "Nightly jobs only."
+    demo.edit(PATTERNS, "Nightly jobs only.", when)
+    answer(demo, {"op": "reword", "ids": [POLLS], "fields": {"applicability": None}})
+    assert headings_above(demo.read(PATTERNS), chosen) == headings_above(logged, chosen)
+    assert "Decisions to Reuse" not in demo.read(PATTERNS)
+    assert lessons(demo)["L" + POLLS[1:]]["status"] == "active"
+
+
+def test_an_observation_that_worked_moves_up_and_one_that_a_person_moved_stays(project):
+    project.campaign("c", "## Patterns\n\n- Fixtures live beside their tests.\n- The parser has one module a format.\n")  # fmt: skip
+    first, _ = project.result("c")["patterns"]
+    project.learn("c")
+    path = ".planning/knowledge/c-patterns.md"
+    assert headings_above(project.read(path), r"### \d\. Fixtures") == ["Observations"]
+    answer(project, {"op": "rekind", "kind": "pattern", "ids": [first["id"]]}, target="c")
+    text = project.read(path)
+    assert headings_above(text, r"### \d\. Fixtures") == ["Successful Patterns"]
+    assert "None found" not in text.partition("## Observations")[0]
+
+    entry = re.search(r"(?s)### \d\. The parser.*?\n\n(?=## )", text)[0]
+    moved = text.replace(entry, "").replace("## Observations", entry + "## Observations")
+    project.write(path, moved)
+    project.learn("c")
+    assert headings_above(project.read(path), r"### \d\. The parser") == ["Successful Patterns"]
+
+
+def test_entries_are_numbered_anew_only_when_most_have_changed(project):
+    broke = ("The export timed out", "The import crashed", "The upload failed", "The mail bounced")
+    project.campaign("c", "## What Broke\n\n" + "".join(f"- {each}.\n" for each in broke))
+    ids = [each["id"] for each in project.result("c")["antipatterns"]]
+    project.learn("c")
+
+    def numbers():
+        return re.findall(r"### (\d)", project.read(".planning/knowledge/c-antipatterns.md"))
+
+    answer(project, {"op": "drop", "ids": ids[:1]}, target="c")
+    assert numbers() == ["2", "3", "4"]
+    renamed = ({"op": "reword", "ids": [id], "fields": {"name": f"A {what} broke"}} for id, what in zip(ids[2:], ("transfer", "message"), strict=True))  # fmt: skip
+    answer(project, *renamed, target="c")
+    assert numbers() == ["1", "2", "3"]

@@ -57,6 +57,8 @@ class AntiPattern(Finding):
 class Decision(Finding):
     decision: str
     rationale: str | None = None
+    applicability: str | None = None
+    """When the same choice is right again. Only a review gives it."""
     outcome: Outcome | None = None
     phase: str | None = None
     rejected: bool = False

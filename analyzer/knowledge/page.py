@@ -48,9 +48,12 @@ class Record:
 
     def drop(self, block: Block) -> None:
         if block.is_scaffold:
-            self.sections = [[tag for tag in tags if tag != block.tag] for tags in self.sections]
+            self.forget({block.tag})
         else:
             self.dropped.append(block.tag)
+
+    def forget(self, gone: set[str]) -> None:
+        self.sections = [[tag for tag in tags if tag not in gone] for tags in self.sections]
 
     def __str__(self) -> str:
         lines = filter(None, map(" ".join, (*self.sections, [f"-{tag}" for tag in self.dropped])))

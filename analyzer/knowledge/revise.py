@@ -26,6 +26,9 @@ def revise(page: Page, rendered: str, outdated: Callable[[Block], bool]) -> str:
     if title and title.tag != blocks[0].tag and _is_title(title) and _is_title(blocks[0]):
         page.retag({blocks[0].tag: title.tag})
         blocks[0].text = title.text
+    sections = list(_sections(list(fresh.values())))
+    before = {block.text for block in blocks if block.kind == "entry"}
+    _take_out_moved(page, sections)
     shown = {block.tag for block in blocks if block.is_edited}
     for at in reversed(range(len(blocks))):
         block = blocks[at]
@@ -41,13 +44,40 @@ def revise(page: Page, rendered: str, outdated: Callable[[Block], bool]) -> str:
         shown.add(block.tag)
     wrote = page.record.wrote
     known = wrote | {block.tag for block in blocks}
-    sections = list(_sections(list(fresh.values())))
     headings = [block for block in fresh.values() if block.kind == "heading"]
     for section in sections:
         _add_new(blocks, section, headings, known)
         if new := [block.tag for block in section if block.tag in known and block.tag not in wrote]:
             page.record.add(new, beside={block.tag for block in section})
+    entries = [block for block in blocks if block.kind == "entry"]
+    # New numbers touch every entry, and would collide with a branch that changes one.
+    if 2 * sum(block.text in before for block in entries) < len(before):
+        _renumber(blocks)
     return str(page)
+
+
+def _renumber(blocks: list[Block]) -> None:
+    for section in _sections(blocks):
+        for number, block in enumerate(filter(_number, section), 1):
+            block.text = _numbered(block.text, number)
+
+
+def _take_out_moved(page: Page, fresh: list[list[Block]]) -> None:
+    """What belongs under another heading now is written anew. One that a person moved stays."""
+    wanted = {block.tag: (section[0], block) for section in fresh for block in section}
+    lines = {tag: line for line in page.record.sections for tag in line}
+    moved = set()
+    for heading, *rest in _sections(page.blocks):
+        for block in rest:
+            if block.tag in wanted and not (block.is_scaffold or block.is_edited):
+                above, new = wanted[block.tag]
+                as_written = heading.tag in lines.get(block.tag, ())
+                if new.kind != block.kind or (as_written and above.tag != heading.tag):
+                    moved.add(block.tag)
+    for at in reversed(range(len(page.blocks))):
+        if page.blocks[at].tag in moved and not page.blocks[at].is_edited:
+            _remove(page.blocks, at)
+    page.record.forget(moved)
 
 
 def _is_title(block: Block) -> bool:

@@ -1,13 +1,12 @@
 """The sentences that every format of the report shares."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 
 from analyzer.repeats.model import Episode, Sighting
 from analyzer.report.model import Cover, Repeat, Report, RuleHealth
 from analyzer.text.escaping import code, plural
-from analyzer.text.prose import mask_code, plain
+from analyzer.text.prose import readable
 
 DEAD = "A dead rule is in harness.json, but Citadel's hook never runs it, so it warns nobody."
 NOTHING = "No campaign, postmortem or other write-up was found."
@@ -15,7 +14,6 @@ START = (
     "Run `learn init` to set the project up. If the write-ups are elsewhere, list their folders "
     "under `sources:` in `.planning/learn.yaml`."
 )
-_MARKERS = re.compile(r"(?:(?:[-*+]|\d+[.)]|\[[ xX]\]) +)+")
 _MOMENTS = {"command": "before a command", "error": "at an error", "edit": "at an edit"}
 
 
@@ -99,17 +97,7 @@ def remedy_text(rule: RuleHealth) -> str:
 
 
 def quoted(each: Sighting) -> str:
-    """Without the signs that make it a list's item or a table's row."""
-    quote = each.evidence.quote.strip()
-    if quote.startswith("|") or " | " in mask_code(quote):
-        bars = [bar.start() for bar in re.finditer(r"(?<!\\)\|", mask_code(quote))]
-        cells = (quote[a + 1 : b] for a, b in zip([-1, *bars], [*bars, len(quote)], strict=True))
-        quote = " · ".join(filter(None, (_unlisted(cell.strip()) for cell in cells)))
-    return _unlisted(plain(quote)) or each.evidence.quote
-
-
-def _unlisted(text: str) -> str:
-    return text[found.end() :] if (found := _MARKERS.match(text)) else text
+    return readable(each.evidence.quote)
 
 
 def superseded(repeat: Repeat) -> dict[str, Sighting]:

@@ -138,4 +138,5 @@ def _as_kind(finding: Finding, kind: Kind) -> dict[str, str]:
     if was == kind:
         return fields
     body = {kind.body: fields[was.body]} if kind.body and was.body and was.body in fields else {}
-    return {kind.fields[0]: name_of(finding), **body}
+    common = {name: text for name, text in fields.items() if name in kind.fields[1:]}
+    return {kind.fields[0]: name_of(finding), **body, **common}

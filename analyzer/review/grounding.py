@@ -49,7 +49,7 @@ _NUMBER = re.compile(
 )
 _TOKEN = re.compile(r"(?<![\w.~/$@-])(?:--?(?=[A-Za-z])|[~.$@]*/?)\w[\w./~@-]*", re.ASCII)
 _HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}")
-_NAME = re.compile(r"^[-.$@~/]|_|[a-z][A-Z]|[A-Za-z]\.\w\w|[A-Za-z]{2}\.\w|^[A-Za-z]+\d")
+_NAME = re.compile(r"^[-.$@~/]|_|[a-z][A-Z]|[A-Za-z]\.\w\w|[A-Za-z]{2}\.\w|(?:^|-)[A-Za-z]+\d")
 _PRODUCT, _SUBJECT = re.compile(r"[A-Z][A-Za-z]+\d*"), 3
 _LEFT_OUT = re.compile(r"\.\.\.|<[\w -]+>|\[redacted\]")
 # Less of an advice's words than this in the cited lines, and it is the model's own.

@@ -90,6 +90,13 @@ class Judge:
         if "kind" not in item and op in ("add", "rekind"):
             raise LearnError(f"{op} needs a kind.")
         kind = KINDS[item["kind"]] if "kind" in item else kind_of(old[0])
+        failure = next((each for each in old if kind_of(each).name == "antipattern"), None)
+        if op == "merge" and failure and kind != kind_of(failure):
+            # Only a failure is guarded, told at an error, and counted when it strikes again.
+            raise LearnError(
+                f"{failure.id} is a failure, so this merge needs the kind antipattern. "
+                "If it is none, rekind it first."
+            )
         undecided = "kind" in item and any(getattr(each, "observation", False) for each in old)
         if op == "reword" and (kind != kind_of(old[0]) or undecided):
             op = "rekind"

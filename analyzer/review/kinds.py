@@ -32,7 +32,13 @@ KINDS = {
             ("name", "what_was_done", "failure_mode", "avoidance"),
             "failure_mode",
         ),
-        Kind("decision", Decision, "D", ("decision", "rationale", "outcome"), "rationale"),
+        Kind(
+            "decision",
+            Decision,
+            "D",
+            ("decision", "rationale", "applicability", "outcome"),
+            "rationale",
+        ),
         Kind("follow_up", FollowUp, "F", ("text",), None),
     )
 }

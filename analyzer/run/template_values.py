@@ -1,10 +1,11 @@
 """What the knowledge templates are given."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from analyzer.base.evidence import Evidence
+from analyzer.base.project import KNOWLEDGE
 from analyzer.campaigns.findings import Finding
 from analyzer.knowledge.blocks import mark
 from analyzer.review.kinds import fields_of
@@ -13,13 +14,11 @@ from analyzer.rules.model import Rule
 from analyzer.run.result import Result
 from analyzer.store.from_findings import lesson_id
 from analyzer.text.escaping import cell, code, href, inline
-from analyzer.text.prose import collapse, plain, shorten
+from analyzer.text.prose import collapse, plain, readable, shorten
 
 INFERRED = "inferred from phase descriptions"
 MERGED = "In harness.json"
-_FOLDER = ".planning/knowledge"
 _SHOWN_QUOTE_CHARS, _EXAMPLE_CHARS = 160, 70
-_OPENING = re.compile(r"^(?:(?:#+|[-*+>]|\d+\.|\[[ x]\]) )+")
 _LABELS = {"what_was_done": "what was done", "failure_mode": "failure mode", "avoidance": "advice"}
 
 
@@ -31,7 +30,17 @@ def link(evidence: Evidence) -> str:
         return inline(" at ".join(filter(None, (path.rpartition("/")[2], evidence.timestamp))))
     kind = re.match(r"\.planning/(campaign|postmortem)s/", path)
     name = kind[1] if kind else inline(path.rpartition("/")[2])
-    return f"[{name}, line {evidence.line}]({href(evidence, _FOLDER)})"
+    return f"[{name}, line {evidence.line}]({href(evidence, KNOWLEDGE)})"
+
+
+def links(evidence: Iterable[Evidence]) -> str:
+    """Further lines of one file are shown by their numbers alone."""
+    files: dict[object, dict[object, str]] = {}
+    for each in evidence:
+        shown = files.setdefault(each.path if each.line else link(each), {})
+        short = shown and each.line and f"[{each.line}]({href(each, KNOWLEDGE)})"
+        shown.setdefault(each.line, short or link(each))
+    return "; ".join(", ".join(shown.values()) for shown in files.values())
 
 
 def cited(evidence: Evidence, finding: Finding | None = None) -> str:
@@ -49,7 +58,7 @@ def cited(evidence: Evidence, finding: Finding | None = None) -> str:
 
 def passage(finding: Finding) -> str:
     """The source's own words, for a reader to hold against a model's. Not a heading, if it can."""
-    said = [plain(_OPENING.sub("", each.quote)).strip("| ") for each in finding.evidence]
+    said = [readable(each.quote) for each in finding.evidence]
     return shorten(next((each for each in said if len(each) > 80), said[0]), _SHOWN_QUOTE_CHARS)
 
 
@@ -86,6 +95,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "cell": cell,
     "code": code,
     "link": link,
+    "links": links,
     "cited": cited,
     "standing": standing,
     "whose": whose,

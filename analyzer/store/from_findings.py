@@ -94,7 +94,13 @@ def wording(finding: Finding) -> dict[str, Any]:
         reason = finding.rationale and f"Reason: {finding.rationale}"
         outcome = "rejected" if finding.rejected else finding.outcome
         text = join_sentences(finding.decision, reason, undone)
-        return {"kind": "decision", "title": finding.decision, "text": text, "outcome": outcome}
+        return {
+            "kind": "decision",
+            "title": finding.decision,
+            "text": text,
+            "context": finding.applicability,
+            "outcome": outcome,
+        }
     return {}
 
 

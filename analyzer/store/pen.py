@@ -114,12 +114,13 @@ def _said(block: Block, kind: str) -> Learning | None:
             avoidance=cure,
         )
     elif kind == "decision":
-        outcome = fields.pop("outcome", "").lower()
+        outcome, applies = fields.pop("outcome", "").lower(), fields.pop("applies when", None)
         finding = Decision(
             id="",
             evidence=evidence,
             decision=title,
             rationale=rest(),
+            applicability=applies,
             outcome=OUTCOMES.get(outcome),
         )
     else:

@@ -28,6 +28,7 @@ _ORDINARY_OPENING = re.compile(
     r"|[a-z]{3,}(?:ed|ing|tion|ment|ors|al|ly))[ ,]"
 )
 _OPENING_CLAUSE = re.compile(r"(Although|Though|While|When|If|Because|After|Before) [^,]+, ")
+_MARKERS = r"^(?:(?:#+|[-*+>]|\d+[.)]|\[[ xX]\]) +)+"
 _NAME_CHARS = 100
 _NAME_WORDS = 4
 
@@ -47,6 +48,16 @@ def plain(text: str) -> str:
         return collapse(unmarked(text))
     cuts = [mark.start() for mark in re.finditer(r"\*\*", masked)]
     return "".join(text[a + 2 : b] for a, b in zip([-2, *cuts], [*cuts, len(text)], strict=True))
+
+
+def readable(quote: str) -> str:
+    """Plain, and without the signs that make it a heading, a list's item or a table's row."""
+    text = quote.strip()
+    if text.startswith("|") or " | " in mask_code(text):
+        bars = [bar.start() for bar in re.finditer(r"(?<!\\)\|", mask_code(text))]
+        cells = (text[a + 1 : b] for a, b in zip([-1, *bars], [*bars, len(text)], strict=True))
+        text = " · ".join(filter(None, (re.sub(_MARKERS, "", cell.strip()) for cell in cells)))
+    return re.sub(_MARKERS, "", plain(text)) or quote
 
 
 def code_spans(text: str) -> list[str]:
