@@ -251,3 +251,32 @@ def test_citadels_wiki_and_pattern_library(project):
     assert "Disputed: Reports" in unsure["text"] and not unsure.get("solution")
     assert "Short steps get followed" in stored["short-steps"]["solution"]
     assert "Imported 0" in project.learn("import", ".planning/wiki").out
+
+
+def knowledge(name):
+    return f"# Patterns: Notes\n## Successful Patterns\n### 1. {name}\n"
+
+
+def test_a_relative_path_in_another_folder_is_not_a_file_of_the_project(project, sandbox):
+    for folder, name in (("one", "Pair on migrations"), ("two", "Cache the lockfile")):
+        outside = sandbox(folder)
+        outside.write("notes-patterns.md", knowledge(name))
+        assert outside.learn("import", "notes-patterns.md", "--project", project.root).code == 0
+    assert sorted(project.texts("list")) == ["Cache the lockfile", "Pair on migrations"]
+
+
+def test_only_this_projects_knowledge_folder_needs_no_import(demo, sandbox):
+    demo.learn("reminder-emails")
+    path, other = ".planning/knowledge/reminder-emails-antipatterns.md", sandbox("other")
+    assert demo.learn("import", path, "--json").json["files"][0]["ours"]
+    assert len(demo.learnings("import", path, "--project", other.root)) == 2
+    third = sandbox("third")
+    copy = third.write(path.replace("knowledge", "knowledge-old"), demo.read(path).encode())
+    assert len(third.learnings("import", copy)) == 2
+
+
+def test_two_dots_in_a_name_do_not_lead_out_of_the_project(project):
+    for name in ("Pair on migrations", "Cache the lockfile"):
+        project.learn("import", project.write("docs/v1..v2-patterns.md", knowledge(name)))
+    [row] = project.learnings("list")
+    assert row["evidence"][0]["path"] == "docs/v1..v2-patterns.md"

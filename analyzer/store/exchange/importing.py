@@ -54,7 +54,7 @@ def import_paths(store: Store, paths: list[str]) -> list[Imported]:
         importer = _Importer(store)
         reports = []
         for file in files:
-            reports.append(report := Imported(importer.shown(file)))
+            reports.append(report := Imported(importer.within(file) or str(file)))
             try:
                 importer.take(file, report)
             except LearnError as error:
@@ -95,10 +95,10 @@ class _Importer:
         campaigns = WriteUps(self._project).campaigns
         return {each.slug: f"{each.date:%Y-%m-%d}" for each in campaigns if each.date}
 
-    def shown(self, file: Path) -> str:
-        real = file.resolve()
-        inside = real.is_relative_to(self._project.root)
-        return real.relative_to(self._project.root).as_posix() if inside else str(file)
+    def within(self, file: Path) -> str | None:
+        """Its path in the project. None for a file from outside."""
+        real, root = file.resolve(), self._project.root
+        return real.relative_to(root).as_posix() if real.is_relative_to(root) else None
 
     def take(self, file: Path, report: Imported) -> None:
         path = report.path
@@ -117,7 +117,7 @@ class _Importer:
                 report.problems.append(f"{path} has no section with a **Mechanism:** to import.")
         report.format = rows.format.name if rows else "knowledge"
         if not rows:
-            self._knowledge(text, report)
+            self._knowledge(text, report, inside=bool(self.within(file)))
             return
         # Their id for each row, and ours.
         ids: dict[object, str] = {}
@@ -160,17 +160,16 @@ class _Importer:
             except ValueError as error:
                 report.problems.append(f"{where} was not imported: {error}.")
 
-    def _knowledge(self, text: str, report: Imported) -> None:
+    def _knowledge(self, text: str, report: Imported, *, inside: bool) -> None:
         """Imported again, a file's entries keep their ids, and follow its edits and deletions."""
-        path, root, now = report.path, self._project.root, self._store.now
+        path, now = report.path, self._store.now
         if len(text) > limits.DOCUMENT_BYTES:
             raise LearnError(
                 f"{path} is larger than {limits.DOCUMENT_BYTES / 1e6:.0f} MB. Split it."
             )
-        if path.startswith(KNOWLEDGE) and is_ours(text):
+        if inside and path.startswith(f"{KNOWLEDGE}/") and is_ours(text):
             report.ours = True
             return
-        inside = (root / path).is_relative_to(root) and ".." not in path
         cited, secrets = path if inside else Path(path).name, bundled.secrets()
         source = read_knowledge(text, cited, self._vocabulary, secrets)
         told = list(knowledge_lessons(source, self._days, secrets.anonymise))
