@@ -280,3 +280,9 @@ def test_two_dots_in_a_name_do_not_lead_out_of_the_project(project):
         project.learn("import", project.write("docs/v1..v2-patterns.md", knowledge(name)))
     [row] = project.learnings("list")
     assert row["evidence"][0]["path"] == "docs/v1..v2-patterns.md"
+
+
+def test_a_lesson_about_a_skills_markers_makes_no_skill_file_of_its_store(project):
+    row = ROWS["ba-kit"][1] | {"insight": f"Write new entries below {skill_md.START}."}
+    project.learn("import", project.write("theirs.jsonl", lines([row])))
+    assert project.texts("list") == [row["insight"]]

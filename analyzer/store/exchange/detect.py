@@ -21,7 +21,7 @@ class Rows(NamedTuple):
 
 def detect(text: str, path: str) -> Rows | None:
     """None for markdown that is no skill's learnings.md."""
-    if skill_md.START in text or "\n## Learning L-" in "\n" + text:
+    if skill_md.claims(text):
         return Rows(skill_md.FORMAT, [(f"{path}:{line}", row) for line, row in skill_md.rows(text)])
     if path.lower().endswith(".md"):
         return None
@@ -33,10 +33,12 @@ def detect(text: str, path: str) -> Rows | None:
     rows = [(f"{path}:{number}", _json(line)) for number, line in lines if line.strip()]
     objects = [row for _, row in rows if isinstance(row, dict)]
     if not (format := _jsonl_format(objects, path)):
-        raise LearnError(
-            f"{path} is in none of the formats that import knows: see docs/formats.md."
-        )
+        raise unknown_format(path)
     return Rows(format, _folded(rows) if format is NATIVE else rows)
+
+
+def unknown_format(path: str) -> LearnError:
+    return LearnError(f"{path} is in none of the formats that import knows: see docs/formats.md.")
 
 
 def _folded(rows: list[tuple[str, Any]]) -> list[tuple[str, Any]]:

@@ -22,7 +22,7 @@ from analyzer.store.admission import held_notice
 from analyzer.store.correct import closing
 from analyzer.store.events import Event, found
 from analyzer.store.exchange import foreign, wiki_pages
-from analyzer.store.exchange.detect import NATIVE, Rows, detect
+from analyzer.store.exchange.detect import NATIVE, Rows, detect, unknown_format
 from analyzer.store.feed import Feed
 from analyzer.store.files import STORE
 from analyzer.store.from_findings import knowledge_lessons
@@ -174,9 +174,7 @@ class _Importer:
         source = read_knowledge(text, cited, self._vocabulary, secrets)
         told = list(knowledge_lessons(source, self._days, secrets.anonymise))
         if not told and not is_knowledge(path, text):
-            raise LearnError(
-                f"{path} is in none of the formats that import knows: see docs/formats.md."
-            )
+            raise unknown_format(path)
         if not told:
             report.problems.append(f"{path} lists no pattern, anti-pattern or decision.")
         # A file from outside is cited by its name alone, which another may share.

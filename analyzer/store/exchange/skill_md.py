@@ -17,6 +17,11 @@ _KINDS = {"bug-fix": "antipattern", "negative": "antipattern"}
 _TYPES = {"antipattern": "anti-pattern", "preference": "preference", "stakeholder": "preference"}
 
 
+def claims(text: str) -> bool:
+    """A marker in the middle of a line is only mentioned, as by a lesson in another format."""
+    return bool(re.search(rf"(?m)^(?:[ \t]*{START}|## Learning L-)", text))
+
+
 def rows(text: str) -> Iterator[tuple[int, Row]]:
     """Each learning with its line. Outside the markers stands the template's sample."""
     found: list[tuple[int, Row]] = []
