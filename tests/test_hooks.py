@@ -397,3 +397,12 @@ def test_an_older_telling_that_fits_alone_comes_with_the_newest_cure(demo):
     said = Agent(demo).send("UserPromptSubmit", prompt="Fix the pgbouncer quiesce stall")
     assert older in said and "Do: Stop the worker before migrating, and set `lock_timeout`" in said
     assert "Earlier: Stopped the worker" in said
+
+
+def test_a_held_lesson_stays_masked_when_it_is_counted_or_put_aside(project):
+    id = project.add(ORDER)
+    every = ["list", "--include-superseded"]
+    for words in (["show", id], ["stats"], ["forget", id], ["show", id], every):
+        for flag in ([], ["--json"]):
+            said = project.learn(*words, *flag).out
+            assert id in said and "PINEAPPLE" not in said, words

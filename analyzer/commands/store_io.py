@@ -48,7 +48,12 @@ def chosen_filter(arguments: Namespace) -> Filter:
 
 def for_reader(learning: Learning) -> Learning:
     """Held words are for a person to judge. Whatever reads a pipe may be an agent."""
-    return learning.masked() if learning.status == "held" and not sys.stdout.isatty() else learning
+    judged = learning
+    if learning.status not in CURRENT:  # Being put aside hides that it was held.
+        from analyzer.store.admission import screened
+
+        judged = screened(learning._replace(status="active"))
+    return learning.masked() if judged.status == "held" and not sys.stdout.isatty() else learning
 
 
 def present(arguments: Namespace, learnings: Sequence[Learning], text: str, **more: Any) -> None:
