@@ -286,3 +286,9 @@ def test_a_lesson_about_a_skills_markers_makes_no_skill_file_of_its_store(projec
     row = ROWS["ba-kit"][1] | {"insight": f"Write new entries below {skill_md.START}."}
     project.learn("import", project.write("theirs.jsonl", lines([row])))
     assert project.texts("list") == [row["insight"]]
+
+
+@pytest.mark.parametrize("words", [["list"], ["search", "queue"], ["export"]])
+def test_an_empty_portfolio_is_not_called_an_empty_project(project, words):
+    project.add("Use one queue.")
+    assert "No learnings yet for the portfolio." in project.learn(*words, "--portfolio").out

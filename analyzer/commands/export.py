@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from analyzer.commands.output import notify
-from analyzer.commands.store_io import chosen_filter, open_store, present
+from analyzer.commands.store_io import chosen_filter, open_store, owner, present
 from analyzer.store.exchange.exporting import export
 from analyzer.store.render import empty
 from analyzer.text.escaping import plural
@@ -22,5 +22,5 @@ def run(arguments: Namespace) -> int:
     elif arguments.format and not arguments.json:
         sys.stdout.write(done.text)
     else:
-        present(arguments, done.learnings, done.text or empty(store.project.name))
+        present(arguments, done.learnings, done.text or empty(owner(arguments, store)))
     return 0

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from analyzer.commands.store_io import chosen_filter, for_reader, open_store, present
+from analyzer.commands.store_io import chosen_filter, for_reader, open_store, owner, present
 from analyzer.store.model import Filter
 from analyzer.store.recall import search
 from analyzer.store.render import empty, entry
@@ -15,6 +15,6 @@ def run(arguments: Namespace) -> int:
         text = "\n".join(entry(for_reader(each)) for each in found)
         if not found:
             stocked = store.index.count(Filter(layers=wanted.layers))
-            text = "No matches." if stocked else empty(store.project.name)
+            text = "No matches." if stocked else empty(owner(arguments, store))
         present(arguments, found, text)
     return 0

@@ -30,6 +30,11 @@ def open_store(arguments: Namespace) -> Iterator[Store]:
         notify(store.index.bad_lines)
 
 
+def owner(arguments: Namespace, store: Store) -> str:
+    """Whose lessons the filter chooses."""
+    return "the portfolio" if arguments.portfolio else store.project.name
+
+
 def chosen_filter(arguments: Namespace) -> Filter:
     floor = str(arguments.min_confidence or 1).lower()
     return Filter(
