@@ -406,3 +406,15 @@ def test_a_held_lesson_stays_masked_when_it_is_counted_or_put_aside(project):
         for flag in ([], ["--json"]):
             said = project.learn(*words, *flag).out
             assert id in said and "PINEAPPLE" not in said, words
+
+
+@pytest.mark.parametrize("spelling", [["--project", "{}"], ["--project={}"]])
+def test_a_hook_keeps_to_the_project_that_it_is_given(sandbox, spelling):
+    shop, namesake = sandbox("shop"), sandbox("shop-admin")
+    flags, told = [word.format(shop.root) for word in spelling], []
+    for each in (shop, namesake):
+        each.harness({"name": "r", "pattern": "boom", "filePattern": "", "message": "No."})
+        given = {"file_path": str(each.write("a.py", "boom")), "content": "boom"}
+        event = {"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": given}
+        told.append("No." in shop.learn("hook", *flags, stdin=json.dumps(event)).out)
+    assert told == [True, False]

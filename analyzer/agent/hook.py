@@ -15,7 +15,7 @@ def respond(flags: list[str]) -> int:
         event = (
             json.loads(given) if given.strip() and os.environ.get("LEARN_HOOKS") != "off" else {}
         )
-        chosen = flags[flags.index("--project") + 1] if "--project" in flags else None
+        chosen = _project_in(flags)
         where = f"{event.get('hook_event_name')} in {chosen or event.get('cwd')}"
         if work := needs_work(event, chosen):
             from analyzer.agent.events import answer
@@ -27,3 +27,11 @@ def respond(flags: list[str]) -> int:
 
         log_failure(where, error)
     return 0
+
+
+def _project_in(flags: list[str]) -> str | None:
+    for at, flag in enumerate(flags):
+        name, joined, value = flag.partition("=")
+        if name == "--project":
+            return value if joined else flags[at + 1]
+    return None

@@ -120,7 +120,7 @@ def _edited(event: "HookEvent", cwd: str, chosen: str | None) -> Work | None:
     for edit in edits_of(event):
         real = os.path.realpath(os.path.join(cwd, edit.path))
         root, top = _project(os.path.dirname(real))
-        if not root or (chosen and not real.startswith(os.path.realpath(chosen))):
+        if not root or (chosen and not real.startswith(os.path.join(os.path.realpath(chosen), ""))):
             continue
         path = os.path.relpath(real, top).replace(os.sep, "/")
         patterns = [pattern for files, pattern in _edit_patterns(root) if could_cover(files, path)]
