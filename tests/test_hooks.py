@@ -418,3 +418,8 @@ def test_a_hook_keeps_to_the_project_that_it_is_given(sandbox, spelling):
         event = {"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": given}
         told.append("No." in shop.learn("hook", *flags, stdin=json.dumps(event)).out)
     assert told == [True, False]
+
+
+def test_an_error_guard_sees_through_colours(agent):
+    guard(agent.project, r"waiting for \w+Lock", "--on", "error", "--for", "L-b8438a7482")
+    assert "Stop the worker" in agent.prints("\x1b[33mwaiting\x1b[0m for AccessExclusiveLock")

@@ -77,7 +77,7 @@ def failed(turn: Turn, store: Store, work: Work) -> str:
     command = str(turn.event["tool_input"].get("command") or "")
     if turn.event["hook_event_name"] == "PostToolUse" and _only_views(command):
         return ""
-    output = re.sub(r"\x1b\[[0-9;]*[A-Za-z]|^Exit code \d+$", "", work.text, flags=re.MULTILINE)
+    output = re.sub(r"(?m)^Exit code \d+$", "", work.text)
     guarded = (
         notes for _, notes in guard_notes(turn, store, "error", lambda guard: _fires(guard, output))
     )

@@ -63,6 +63,8 @@ def needs_work(event: "HookEvent", chosen: str | None) -> Work | None:
     output = str(response)
     if len(output) > _OUTPUT_CHARS:
         output = f"{output[: _OUTPUT_CHARS // 3]}\n{output[-2 * _OUTPUT_CHARS // 3 :]}"
+    if "\x1b" in output:
+        output = re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", output)
     if name == "PostToolUseFailure":
         return None if event.get("is_interrupt") else Work("error", root, output, failed=True)
     # A pipe hides the exit code, and Codex sends none, so the words must tell.
