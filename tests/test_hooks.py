@@ -423,3 +423,11 @@ def test_a_hook_keeps_to_the_project_that_it_is_given(sandbox, spelling):
 def test_an_error_guard_sees_through_colours(agent):
     guard(agent.project, r"waiting for \w+Lock", "--on", "error", "--for", "L-b8438a7482")
     assert "Stop the worker" in agent.prints("\x1b[33mwaiting\x1b[0m for AccessExclusiveLock")
+
+
+def test_a_torn_line_of_a_transcript_does_not_cost_the_capture(project):
+    lesson = "We chose Zod over Yup because it infers types."
+    entry = {"type": "assistant", "message": {"content": "The work is done. " * 12 + lesson}}
+    transcript = project.write("../t.jsonl", json.dumps(entry) + '\n{"type": "sys')
+    Agent(project).send("SubagentStop", agent_type="web", agent_transcript_path=str(transcript))
+    assert project.texts("list") == [lesson]

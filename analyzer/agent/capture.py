@@ -25,7 +25,10 @@ def _last_message(transcript: str | None) -> str:
         return ""
     path = Path(transcript).expanduser()
     for line in lines_backwards(Project(path.parent), path.name):
-        entry = json.loads(line)
+        try:
+            entry = json.loads(line)
+        except ValueError:  # It is still being written, or was too long to read whole.
+            continue
         if entry.get("type") == "assistant":
             content = entry["message"]["content"]
             return (
