@@ -431,3 +431,11 @@ def test_a_torn_line_of_a_transcript_does_not_cost_the_capture(project):
     transcript = project.write("../t.jsonl", json.dumps(entry) + '\n{"type": "sys')
     Agent(project).send("SubagentStop", agent_type="web", agent_transcript_path=str(transcript))
     assert project.texts("list") == [lesson]
+
+
+def test_a_patch_that_also_writes_a_write_up_is_still_checked(agent):
+    agent.project.write("app/new.py", "n = smtplib.SMTP(h)\n")
+    patch = f"*** Begin Patch\n*** Update File: {POSTMORTEM}\n@@\n+More.\n*** Add File: app/new.py\n+n = smtplib.SMTP(h)\n*** End Patch\n"
+    said = agent.send("PostToolUse", tool_name="apply_patch", tool_input={"command": patch})
+    assert "Line 1: n = smtplib" in said and "=== /learn: reminder-emails ===" in said
+    assert len(said) <= 1200

@@ -35,8 +35,8 @@ _NEARBY_LINES = 20
 class Work:
     def __init__(self, moment: str, root: str, text: str = "", *, failed: bool = False) -> None:
         self.moment, self.root, self.text, self.failed = moment, root, text, failed
-        self.edits: list[tuple[str, str, str, set[int]]] = []
-        """For each file: its project's root, its path there, its text and its changed lines."""
+        self.edits: list[tuple[str, str, set[int]]] = []
+        """For each file: its path in the project, its text and its changed lines."""
 
 
 def needs_work(event: "HookEvent", chosen: str | None) -> Work | None:
@@ -124,6 +124,8 @@ def _edited(event: "HookEvent", cwd: str, chosen: str | None) -> Work | None:
         root, top = _project(os.path.dirname(real))
         if not root or (chosen and not real.startswith(os.path.join(os.path.realpath(chosen), ""))):
             continue
+        if work.root not in ("", root):  # An answer is about one project.
+            continue
         path = os.path.relpath(real, top).replace(os.sep, "/")
         patterns = [pattern for files, pattern in _edit_patterns(root) if could_cover(files, path)]
         is_write_up = root == top and _may_be_write_up(root, path)
@@ -137,8 +139,8 @@ def _edited(event: "HookEvent", cwd: str, chosen: str | None) -> Work | None:
             for at in starts
         )
         if is_write_up or any(could_match(pattern, near) for pattern in patterns):
-            work.root = work.root or root
-            work.edits.append((root, path, text, lines))
+            work.root = root
+            work.edits.append((path, text, lines))
     return work if work.edits else None
 
 

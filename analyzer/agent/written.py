@@ -1,6 +1,7 @@
 """What we say when the agent has written a file."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from analyzer.agent.message import MESSAGE_CHARS, Note
 from analyzer.agent.telling import Notes, guard_notes, tell
@@ -25,24 +26,28 @@ from analyzer.store.store import Store
 from analyzer.text.overrides import overrides_instructions
 from analyzer.text.prose import shorten
 
+if TYPE_CHECKING:
+    from analyzer.run.pipeline import Run
+
 
 def files_written(turn: Turn, store: Store, work: Work) -> str:
-    edits = [
-        (path, text, lines)
-        for root, path, text, lines in work.edits
-        if root == work.root and not is_ours(path)
-    ]
+    edits = [each for each in work.edits if not is_ours(each[0])]
     listed = read_config(turn.project).get("sources", []) if not turn.problems else []
     # A campaign is edited at each step of its work. It is learned when it is finished.
     write_ups = [path for path, *_ in edits if place_of(path, listed) not in ("", "campaign")]
-    if write_ups and turn.is_on("write_up") and (said := _learned(turn, write_ups)):
-        return said
+    learned = _learn(turn, write_ups) if write_ups and turn.is_on("write_up") else None
     code = [each for each in edits if each[0] not in write_ups and turn.is_on("edit")]
     notes = (
         group for path, text, lines in code for group in _mistakes(turn, store, path, text, lines)
     )
     paths = shorten(", ".join(path for path, *_ in code), 150)
-    return tell(turn, f"learn: the text just written to {paths} meets a known mistake:", notes)
+    said = tell(turn, f"learn: the text just written to {paths} meets a known mistake:", notes)
+    # One patch may write both. A mistake cannot wait, so the summary gets the room that is left.
+    summary = learned and _summary(learned, MESSAGE_CHARS - len(said and f"{said}\n\n"))
+    if not summary or fingerprint(summary) in turn.session:
+        return said
+    turn.session.remember(fingerprint(summary))
+    return f"{said}\n\n{summary}".lstrip()
 
 
 def _mistakes(turn: Turn, store: Store, path: str, text: str, lines: set[int]) -> Iterator[Notes]:
@@ -81,35 +86,37 @@ def _rule_note(store: Store, violation: Violation, harness_text: str) -> Note:
     return Note(rule.name, wrong, cure, source, guard=lesson.id if lesson else "")
 
 
-def _learned(turn: Turn, paths: Sequence[str]) -> str:
+def _learn(turn: Turn, paths: Sequence[str]) -> "Run | None":
     from analyzer.campaigns.discover import WriteUps
     from analyzer.run import pipeline
-    from analyzer.run.summary import summary
 
     project = turn.project
     known = WriteUps(project, 1)
     turn.problems += (known.unreadable[path] for path in paths if path in known.unreadable)
     # Its place only says that it may be one.
     if not (targets := [str(project.root / path) for path in paths if path in known.sources]):
-        return ""
-    done = pipeline.run(
+        return None
+    return pipeline.run(
         project, pipeline.Options(targets, hold_rules=not turn.auto_rules, unasked=True, jobs=1)
     )
-    lines: list[str] = []
-    for result in done.results[:1]:
-        waiting = any(rule.status in ("pending", "suggested") for rule in result.rules)
-        advice = [
-            f"A review is worthwhile once it is finished: `learn review {result.slug}` finds what "
-            "extraction cannot, and gives its failures guards.",
-            *["Accept a rule or guard only when the user asks for it."] * waiting,
-        ]
-        told = [*summary(result).split("\n")[:-1], *filter(None, [done.error]), *result.notices]
-        for line in (each for each in told if not overrides_instructions(each)):
-            if len("\n".join([*lines, line, *advice])) <= MESSAGE_CHARS:
-                lines.append(line)
-        lines += advice
-    said = "\n".join(lines)
-    if fingerprint(said) in turn.session:
+
+
+def _summary(done: "Run", room: int) -> str:
+    """Of the first write-up. Empty if not even the advice fits."""
+    from analyzer.run.summary import summary
+
+    if not done.results:
         return ""
-    turn.session.remember(fingerprint(said))
-    return said
+    result, lines = done.results[0], list[str]()
+    waiting = any(rule.status in ("pending", "suggested") for rule in result.rules)
+    advice = [
+        f"A review is worthwhile once it is finished: `learn review {result.slug}` finds what "
+        "extraction cannot, and gives its failures guards.",
+        *["Accept a rule or guard only when the user asks for it."] * waiting,
+    ]
+    told = [*summary(result).split("\n")[:-1], *filter(None, [done.error]), *result.notices]
+    for line in (each for each in told if not overrides_instructions(each)):
+        if len("\n".join([*lines, line, *advice])) <= room:
+            lines.append(line)
+    text = "\n".join([*lines, *advice])
+    return text if len(text) <= room else ""
