@@ -319,6 +319,15 @@ def test_a_malformed_answer_is_asked_for_once_more(demo, model):
     assert failed.code == 2 and "not valid JSON" in failed.err and len(model.calls()) == 4
 
 
+def test_a_call_that_fails_costs_only_its_page(demo, model, monkeypatch, tmp_path):
+    monkeypatch.setattr("analyzer.agent.reviewer.HEADLESS_SOURCE_CHARS", 1500)
+    is_first = f"open({str(tmp_path / 'calls')!r}).read().count('\\n') == 1"
+    command = model(f"sys.exit('It broke.') if {is_first} else print('{{}}')")
+    done = demo.learn("review", "reminder-emails", "--with", command, "--json")
+    assert done.code == 1 and len(model.calls()) == done.json["calls"] > 1
+    assert "Making 1 call" in demo.learn("review", "reminder-emails", "--with", command).err
+
+
 def test_a_limit_ends_the_calls_with_one_message(demo, model):
     done = demo.learn(
         "review", "--all", "--jobs", 1, "--with", model("sys.exit('Error: rate limit exceeded')")

@@ -69,6 +69,7 @@ def review_with(
                         yield series[0].label, error
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     call, *rest = running.pop(future)
+                    waiting.extendleft([rest] if rest else [])
                     try:
                         done = call.sheet().apply(future.result())
                     except LearnError as error:
@@ -77,7 +78,6 @@ def review_with(
                             running = {each: running[each][:1] for each in running}
                         yield call.label, error
                     else:
-                        waiting.extendleft([rest] if rest else [])
                         yield call.label, done
         finally:
             client.stop()
