@@ -417,3 +417,13 @@ def test_a_teams_template_keeps_the_values_of_the_first_release(demo):
     demo.write(".planning/learn-templates/report.md.j2", template)
     text = demo.learn("report", "--format", "markdown").out
     assert "no-print-in-jobs: dead, 0, filePattern is a glob" in text and text.endswith("invoice-export 1\n")  # fmt: skip
+
+
+def test_another_projects_files_are_imported_from_that_project(project, sandbox):
+    other = sandbox("other")
+    notes(other, "theirs", "> Extracted: 2026-01-05", ("Probe hung", SOCKET, "Set a timeout."))
+    both = ("--project", project.root, "--project", other.root)
+    [action] = actions(project, *both)
+    assert action["command"] == "learn import ../other/.planning/knowledge --project ../other"
+    carry_out(project, action)
+    assert other.texts("list") == ["Probe hung. Set a timeout."] and actions(project, *both) == []

@@ -11,15 +11,20 @@ from analyzer.text.escaping import plural
 _MOST, _REPEATS_AT_LEAST, _NAMED = 5, 2, 3
 
 
-def actions(report: Report, flags: Mapping[str, str]) -> list[Action]:
-    """Repeats lead, and leave room for one of each other kind. `flags`: by a project's label."""
-    repeats = list(_for_repeats(report, flags))
-    others = [*_for_rules(report, flags), *_for_conflicts(report, flags)]
-    others += (a for each in report.backlogs for a in _for_backlog(each, flags[each.project]))
+def actions(report: Report, folders: Mapping[str, str]) -> list[Action]:
+    """Repeats lead, and leave room for one of each other kind. `folders`: by label."""
+    repeats = list(_for_repeats(report, folders))
+    others = [*_for_rules(report, folders), *_for_conflicts(report, folders)]
+    others += (a for each in report.backlogs for a in _for_backlog(each, folders[each.project]))
     return [*repeats[: max(_REPEATS_AT_LEAST, _MOST - len(others))], *others][:_MOST]
 
 
-def _for_repeats(report: Report, flags: Mapping[str, str]) -> Iterator[Action]:
+def project_flag(folder: str) -> str:
+    """What a command needs to reach a project. The only one of a report has no `folder`."""
+    return f" --project {shlex.quote(folder)}" if folder else ""
+
+
+def _for_repeats(report: Report, folders: Mapping[str, str]) -> Iterator[Action]:
     for number, repeat in enumerate(report.repeats, 1):
         if repeat.guarded and not repeat.struck_since:
             continue
@@ -30,12 +35,13 @@ def _for_repeats(report: Report, flags: Mapping[str, str]) -> Iterator[Action]:
             "repeat",
             f"{'Tighten the guard on' if repeat.guarded else 'Guard against'}: {repeat.title}",
             f"{struck}. {since_text(repeat) or guard_text(repeat)}",
-            _guarding(repeat, backlog, flags[last.project]),
+            _guarding(repeat, backlog, folders[last.project]),
             f"repeat-{number}",
         )
 
 
-def _guarding(repeat: Repeat, backlog: Backlog, flag: str) -> str:
+def _guarding(repeat: Repeat, backlog: Backlog, folder: str) -> str:
+    flag = project_flag(folder)
     if repeat.guarded:
         return f"learn show {repeat.lesson}{flag}" if repeat.lesson else f"learn rules list{flag}"
     if remedy := next((each.remedy for each in repeat.covers if each.remedy), None):
@@ -43,14 +49,14 @@ def _guarding(repeat: Repeat, backlog: Backlog, flag: str) -> str:
     if repeat.offered:
         return f"learn rules add PATTERN --on command --for {repeat.lesson}{flag}"
     # Only a stored lesson can be given a guard, or be told by the one that it has.
-    first = [] if repeat.lesson else [each.command for each in _for_intake(backlog, flag)]
+    first = [] if repeat.lesson else [each.command for each in _for_intake(backlog, folder)]
     if first and any(each.on for each in repeat.covers):
         return " && ".join(first)
     return " && ".join([*first, f"learn review --unguarded{flag}"])
 
 
-def _for_rules(report: Report, flags: Mapping[str, str]) -> Iterator[Action]:
-    for project, flag in flags.items():
+def _for_rules(report: Report, folders: Mapping[str, str]) -> Iterator[Action]:
+    for project, folder in folders.items():
         dead = [each for each in report.rules if (each.project, each.state) == (project, "dead")]
         mendable = [each for each in dead if each.remedy]
         if not mendable:
@@ -62,39 +68,41 @@ def _for_rules(report: Report, flags: Mapping[str, str]) -> Iterator[Action]:
         elif len(dead) > len(quiet):
             reason += f" {len(dead) - len(quiet)} more need a look first, or a repair by hand."
         title = f"Repair {plural(len(quiet or mendable), 'dead rule')}"
-        command = f"learn rules doctor{' --fix' * bool(quiet)}{flag}"
+        command = f"learn rules doctor{' --fix' * bool(quiet)}{project_flag(folder)}"
         yield Action("rules", title, reason, command, "rules")
 
 
-def _for_conflicts(report: Report, flags: Mapping[str, str]) -> Iterator[Action]:
+def _for_conflicts(report: Report, folders: Mapping[str, str]) -> Iterator[Action]:
     """The newest of those that no later failure has settled."""
     settled = report.settled
     if not (open_ones := [each for each in report.conflicts if each not in settled]):
         return
     older, newer = latest = open_ones[-1]
-    flag = flags[older.episode.project]
+    folder = folders[older.episode.project]
     [backlog] = (each for each in report.backlogs if each.project == older.episode.project)
     unstored = older.episode.slug in backlog.unlearned or older.evidence.path in backlog.unimported
-    first = [each.command for each in _for_intake(backlog, flag)] if unstored else []
+    first = [each.command for each in _for_intake(backlog, folder)] if unstored else []
     yield Action(
         "conflict",
         "Settle conflicting advice" + f" (1 of {len(open_ones)})" * (len(open_ones) > 1),
         f"“{newer.title}” goes against the advice of the earlier “{older.title}”. "
         "If the newer holds, put the earlier aside.",
-        " && ".join([*first, f"learn forget {older.id}{flag}"]),
+        " && ".join([*first, f"learn forget {older.id}{project_flag(folder)}"]),
         f"conflict-{report.conflicts.index(latest) + 1}",
     )
 
 
-def _for_backlog(backlog: Backlog, flag: str) -> Iterator[Action]:
-    yield from _for_intake(backlog, flag)
+def _for_backlog(backlog: Backlog, folder: str) -> Iterator[Action]:
+    yield from _for_intake(backlog, folder)
     if slugs := backlog.unreviewed:
         title = f"Review {plural(len(slugs), 'learned write-up')}"
         reason = f"A review finds the failures that are told only in prose: {_some(slugs)}."
-        yield Action("review", title, reason, f"learn review --all --with claude{flag}", "coverage")
+        command = f"learn review --all --with claude{project_flag(folder)}"
+        yield Action("review", title, reason, command, "coverage")
 
 
-def _for_intake(backlog: Backlog, flag: str) -> Iterator[Action]:
+def _for_intake(backlog: Backlog, folder: str) -> Iterator[Action]:
+    flag = project_flag(folder)
     if slugs := backlog.unlearned:
         title = f"Learn {plural(len(slugs), 'write-up')}"
         reason = f"The agent is told nothing from {_some(slugs)}."
@@ -102,8 +110,10 @@ def _for_intake(backlog: Backlog, flag: str) -> Iterator[Action]:
     if paths := backlog.unimported:
         title = f"Import {plural(len(paths), 'knowledge file')}"
         reason = "The agent is told nothing from the knowledge files that another tool wrote."
-        folder = shlex.quote(posixpath.commonpath(list(map(posixpath.dirname, paths))))
-        yield Action("import", title, reason, f"learn import {folder}{flag}", "coverage")
+        # `import` reads a path from the working folder, whatever --project says.
+        common = posixpath.commonpath(list(map(posixpath.dirname, paths)))
+        path = shlex.quote(posixpath.normpath(posixpath.join(folder, common)))
+        yield Action("import", title, reason, f"learn import {path}{flag}", "coverage")
 
 
 def _some(names: Sequence[str]) -> str:

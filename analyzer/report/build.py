@@ -1,7 +1,6 @@
 """Read one or more projects whole, for what keeps going wrong. Nothing in them is written."""
 
 import os
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 
@@ -12,7 +11,7 @@ from analyzer.repeats.grouping import as_linked, recurrences, same_advice, same_
 from analyzer.repeats.identity import Claim
 from analyzer.repeats.incidents import in_order
 from analyzer.repeats.model import Recurrence, Sighting
-from analyzer.report.actions import actions
+from analyzer.report.actions import actions, project_flag
 from analyzer.report.conflicts import conflicts
 from analyzer.report.model import Backlog, Repeat, Report
 from analyzer.report.protection import Protection
@@ -48,11 +47,11 @@ class _Part:
 
     def __init__(self, store: Store, label: str) -> None:
         write_ups = WriteUps(store.project)
-        self.flag = _project_flag(store.project) if label else ""
+        self.folder = _way_to(store.project) if label else ""
         self.listed = write_ups.listed
         self.read = read = Reading(write_ups, label, left_out(store))
         self.stored = stored = Stored(store)
-        self.protection = Protection(store, label, self.flag)
+        self.protection = Protection(store, label, project_flag(self.folder))
         self.failures = list(stored.as_corrected("antipattern", read.failures))
         self.patterns = list(stored.as_corrected("pattern", read.patterns))
         self.unguarded = {each.id for each in unguarded(store)}
@@ -104,7 +103,7 @@ def _whole(labels: list[str], parts: dict[str, _Part]) -> Report:
         rules_unread=any(part.protection.unread for part in every),
         searched=list(dict.fromkeys((*_SEARCHED, *(s for part in every for s in part.listed)))),
     )
-    return found._replace(actions=actions(found, {label: p.flag for label, p in parts.items()}))
+    return found._replace(actions=actions(found, {label: p.folder for label, p in parts.items()}))
 
 
 def _repeat(found: Recurrence, cures: Cures, parts: dict[str, _Part]) -> Repeat:
@@ -130,8 +129,8 @@ def _repeat(found: Recurrence, cures: Cures, parts: dict[str, _Part]) -> Repeat:
     return repeat
 
 
-def _project_flag(project: Project) -> str:
+def _way_to(project: Project) -> str:
     path = str(project.root)
     with suppress(ValueError):  # On another drive.
         path = os.path.relpath(path)
-    return f" --project {shlex.quote(path)}"
+    return path
