@@ -427,3 +427,12 @@ def test_another_projects_files_are_imported_from_that_project(project, sandbox)
     assert action["command"] == "learn import ../other/.planning/knowledge --project ../other"
     carry_out(project, action)
     assert other.texts("list") == ["Probe hung. Set a timeout."] and actions(project, *both) == []
+
+
+def test_a_file_that_only_copies_another_does_not_wait_to_be_imported(project):
+    for name in ("first", "copy"):
+        notes(project, name, "> Campaign: probe", ("Probe hung", SOCKET, "Set a timeout."))
+    [action] = actions(project)
+    assert action["title"] == "Import 2 knowledge files"
+    carry_out(project, action)
+    assert actions(project) == []

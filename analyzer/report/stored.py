@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from analyzer.base import bundled
 from analyzer.campaigns.sources import Source
 from analyzer.repeats.model import Sighting
 from analyzer.rules.guards.log import tallies
 from analyzer.store.claims import sightings
-from analyzer.store.from_findings import LETTERS, lesson_id
+from analyzer.store.from_findings import LETTERS, campaign_of, lesson_id, lessons
 from analyzer.store.model import CURRENT, STATUSES, Filter, Learning
 from analyzer.store.store import Store
 
@@ -39,10 +40,11 @@ class Stored:
     def lacks(self, source: Source) -> bool:
         """Whether a knowledge file has lessons, and none of them has been imported."""
         taught = [each for each in source.findings if each.id[0] in LETTERS.values()]
-        return bool(taught) and not any(
-            lesson_id(each.id) in self._tellings
-            or any((kind, *each.evidence[0][1:3]) in self._by_place for kind in LETTERS)
-            for each in taught
+        places = ((each.evidence[0].path, each.evidence[0].line) for each in taught)
+        return not (
+            any(lesson_id(each.id) in self._tellings for each in taught)
+            or any((kind, *place) in self._by_place for place in places for kind in LETTERS)
+            or self._has_only_copies(source)
         )
 
     def lesson(self, id: str) -> str:
@@ -58,6 +60,12 @@ class Stored:
 
     def looked_up(self, ids: Iterable[str]) -> int:
         return sum(self._reads[id][0] for id in set(ids) & self._reads.keys())
+
+    def _has_only_copies(self, source: Source) -> bool:
+        """Import skips what another file has said about the same campaign."""
+        told = lessons(source.findings, bundled.secrets().anonymise)
+        twins = (self._store.with_text(each.text) for each in told)
+        return all(twin and campaign_of(source) in twin.campaigns for twin in twins)
 
     def _telling(self, kind: str, found: Sighting) -> Learning | None:
         """A lesson keeps its id when its source is reworded, and its finding does not."""
