@@ -88,7 +88,7 @@ class Installer:
             "skill.md.j2", name=_skill_name(path), agent=agent.name
         )
         text = f"{body}\n<!-- Written by `learn install` ({fingerprint(body.strip())}). -->\n"
-        current = (self._project.read_text(path) or "").replace("\r\n", "\n")
+        current = self._skill_text(path)
         if current and not _SEAL.search(current):
             raise LearnError(f"{path} is another skill, and was left alone. Choose another --name.")
         if current and not _untouched(current):
@@ -98,18 +98,21 @@ class Installer:
             return None
         return None if current == text else text.encode()
 
+    def _skill_text(self, path: str) -> str:
+        return (self._project.read_text(path) or "").replace("\r\n", "\n")
+
     def _our_skills(self, agent: Agent) -> list[str]:
         paths = (p for p in self._project.markdown_in(agent.skills) if p.endswith("/SKILL.md"))
         return [path for path in paths if self._is_sealed(path)]
 
     def _is_sealed(self, path: str) -> bool:
         try:
-            return bool(_SEAL.search((self._project.read_text(path) or "").replace("\r\n", "\n")))
+            return bool(_SEAL.search(self._skill_text(path)))
         except LearnError:  # Somebody else's skill, such as a link to one outside the project.
             return False
 
     def _remove_skill(self, path: str) -> None:
-        if _untouched(self._project.read_text(path) or ""):
+        if _untouched(self._skill_text(path)):
             self._put(path, None)
         else:
             self.notices.append(f"{path} has been edited, so it is left in place.")
@@ -227,7 +230,6 @@ def _skill_name(path: str) -> str:
 
 
 def _untouched(text: str) -> bool:
-    text = text.replace("\r\n", "\n")
     seal = _SEAL.search(text)
     return seal is not None and seal[1] == fingerprint(_SEAL.sub("", text).strip())
 

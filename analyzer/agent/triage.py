@@ -174,7 +174,7 @@ def _may_guard(root: str, moment: str, text: str) -> bool:
     return any(could_match(str(row.get("pattern") or ""), text) for row in guards)
 
 
-def _guards(root: str, moment: str) -> "list[HookEvent]":
+def _guards(root: str, moment: str) -> "list[dict[str, Any]]":
     """Its lines for this moment. A file that we cannot read gives one that fits anything."""
     lines = filter(
         bytes.strip, _read(f"{root}/{_GUARDS}").removeprefix(b"\xef\xbb\xbf").split(b"\n")

@@ -45,9 +45,9 @@ def run(arguments: Namespace) -> int:
     if arguments.unknown_sections:
         notify(_unknown_sections(done.results))
     nothing = [] if done.results or done.failures or done.left_out else [NONE_COMPLETED]
+    errors = [*done.failures, *filter(None, [done.error])]
     if arguments.json:
         notify(nothing)
-        errors = [*done.failures, *filter(None, [done.error])]
         campaigns = [result_json(result) for result in done.results]
         show_json(campaigns=campaigns, errors=errors, totals=totals_json(done.results))
     elif nothing:
@@ -56,7 +56,7 @@ def run(arguments: Namespace) -> int:
         show(batch_summary(done.results, dry_run=options.dry_run, failed=len(done.failures)))
     elif done.results:
         show(summary(done.results[0], dry_run=options.dry_run))
-    notify([*done.failures, *filter(None, [done.error])])
+    notify(errors)
     return 2 if done.error else 1 if done.failures else 0
 
 

@@ -53,9 +53,13 @@ class Repeat(NamedTuple):
         return any(each.state == "live" for each in self.covers)
 
     @property
+    def guarded_since(self) -> str:
+        """The day of its newest live guard. Empty if it has none, or the day is not known."""
+        return max((each.since for each in self.covers if each.state == "live"), default="")
+
+    @property
     def struck_since(self) -> list[Sighting] | None:
-        """Since its newest live guard was made. None if it has none, or the day is not known."""
-        since = max((each.since for each in self.covers if each.state == "live"), default="")
+        since = self.guarded_since
         return [each for each in self.sightings if each.episode.day > since] if since else None
 
 

@@ -52,7 +52,7 @@ def since_text(repeat: Repeat) -> str:
         return ""
     if (struck := repeat.struck_since) is None:
         return "When the guard was made is not known."
-    made = f"the guard was made on {max(c.since for c in repeat.covers if c.state == 'live')}"
+    made = f"the guard was made on {repeat.guarded_since}"
     if not struck:
         return f"No write-up tells of it since {made}."
     return f"It struck again after {made}: {', '.join(each.episode.name for each in struck)}."
