@@ -397,3 +397,45 @@ def test_an_older_telling_that_fits_alone_comes_with_the_newest_cure(demo):
     said = Agent(demo).send("UserPromptSubmit", prompt="Fix the pgbouncer quiesce stall")
     assert older in said and "Do: Stop the worker before migrating, and set `lock_timeout`" in said
     assert "Earlier: Stopped the worker" in said
+
+
+def test_a_held_lesson_stays_masked_when_it_is_counted_or_put_aside(project):
+    id = project.add(ORDER)
+    every = ["list", "--include-superseded"]
+    for words in (["show", id], ["stats"], ["forget", id], ["show", id], every):
+        for flag in ([], ["--json"]):
+            said = project.learn(*words, *flag).out
+            assert id in said and "PINEAPPLE" not in said, words
+
+
+@pytest.mark.parametrize("spelling", [["--project", "{}"], ["--project={}"]])
+def test_a_hook_keeps_to_the_project_that_it_is_given(sandbox, spelling):
+    shop, namesake = sandbox("shop"), sandbox("shop-admin")
+    flags, told = [word.format(shop.root) for word in spelling], []
+    for each in (shop, namesake):
+        each.harness({"name": "r", "pattern": "boom", "filePattern": "", "message": "No."})
+        given = {"file_path": str(each.write("a.py", "boom")), "content": "boom"}
+        event = {"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": given}
+        told.append("No." in shop.learn("hook", *flags, stdin=json.dumps(event)).out)
+    assert told == [True, False]
+
+
+def test_an_error_guard_sees_through_colours(agent):
+    guard(agent.project, r"waiting for \w+Lock", "--on", "error", "--for", "L-b8438a7482")
+    assert "Stop the worker" in agent.prints("\x1b[33mwaiting\x1b[0m for AccessExclusiveLock")
+
+
+def test_a_torn_line_of_a_transcript_does_not_cost_the_capture(project):
+    lesson = "We chose Zod over Yup because it infers types."
+    entry = {"type": "assistant", "message": {"content": "The work is done. " * 12 + lesson}}
+    transcript = project.write("../t.jsonl", json.dumps(entry) + '\n{"type": "sys')
+    Agent(project).send("SubagentStop", agent_type="web", agent_transcript_path=str(transcript))
+    assert project.texts("list") == [lesson]
+
+
+def test_a_patch_that_also_writes_a_write_up_is_still_checked(agent):
+    agent.project.write("app/new.py", "n = smtplib.SMTP(h)\n")
+    patch = f"*** Begin Patch\n*** Update File: {POSTMORTEM}\n@@\n+More.\n*** Add File: app/new.py\n+n = smtplib.SMTP(h)\n*** End Patch\n"
+    said = agent.send("PostToolUse", tool_name="apply_patch", tool_input={"command": patch})
+    assert "Line 1: n = smtplib" in said and "=== /learn: reminder-emails ===" in said
+    assert len(said) <= 1200

@@ -35,8 +35,8 @@ _NEARBY_LINES = 20
 class Work:
     def __init__(self, moment: str, root: str, text: str = "", *, failed: bool = False) -> None:
         self.moment, self.root, self.text, self.failed = moment, root, text, failed
-        self.edits: list[tuple[str, str, str, set[int]]] = []
-        """For each file: its project's root, its path there, its text and its changed lines."""
+        self.edits: list[tuple[str, str, set[int]]] = []
+        """For each file: its path in the project, its text and its changed lines."""
 
 
 def needs_work(event: "HookEvent", chosen: str | None) -> Work | None:
@@ -63,6 +63,8 @@ def needs_work(event: "HookEvent", chosen: str | None) -> Work | None:
     output = str(response)
     if len(output) > _OUTPUT_CHARS:
         output = f"{output[: _OUTPUT_CHARS // 3]}\n{output[-2 * _OUTPUT_CHARS // 3 :]}"
+    if "\x1b" in output:
+        output = re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", output)
     if name == "PostToolUseFailure":
         return None if event.get("is_interrupt") else Work("error", root, output, failed=True)
     # A pipe hides the exit code, and Codex sends none, so the words must tell.
@@ -120,7 +122,9 @@ def _edited(event: "HookEvent", cwd: str, chosen: str | None) -> Work | None:
     for edit in edits_of(event):
         real = os.path.realpath(os.path.join(cwd, edit.path))
         root, top = _project(os.path.dirname(real))
-        if not root or (chosen and not real.startswith(os.path.realpath(chosen))):
+        if not root or (chosen and not real.startswith(os.path.join(os.path.realpath(chosen), ""))):
+            continue
+        if work.root not in ("", root):  # An answer is about one project.
             continue
         path = os.path.relpath(real, top).replace(os.sep, "/")
         patterns = [pattern for files, pattern in _edit_patterns(root) if could_cover(files, path)]
@@ -135,8 +139,8 @@ def _edited(event: "HookEvent", cwd: str, chosen: str | None) -> Work | None:
             for at in starts
         )
         if is_write_up or any(could_match(pattern, near) for pattern in patterns):
-            work.root = work.root or root
-            work.edits.append((root, path, text, lines))
+            work.root = root
+            work.edits.append((path, text, lines))
     return work if work.edits else None
 
 
@@ -170,7 +174,7 @@ def _may_guard(root: str, moment: str, text: str) -> bool:
     return any(could_match(str(row.get("pattern") or ""), text) for row in guards)
 
 
-def _guards(root: str, moment: str) -> "list[HookEvent]":
+def _guards(root: str, moment: str) -> "list[dict[str, Any]]":
     """Its lines for this moment. A file that we cannot read gives one that fits anything."""
     lines = filter(
         bytes.strip, _read(f"{root}/{_GUARDS}").removeprefix(b"\xef\xbb\xbf").split(b"\n")

@@ -30,6 +30,11 @@ def open_store(arguments: Namespace) -> Iterator[Store]:
         notify(store.index.bad_lines)
 
 
+def owner(arguments: Namespace, store: Store) -> str:
+    """Whose lessons the filter chooses."""
+    return "the portfolio" if arguments.portfolio else store.project.name
+
+
 def chosen_filter(arguments: Namespace) -> Filter:
     floor = str(arguments.min_confidence or 1).lower()
     return Filter(
@@ -48,7 +53,12 @@ def chosen_filter(arguments: Namespace) -> Filter:
 
 def for_reader(learning: Learning) -> Learning:
     """Held words are for a person to judge. Whatever reads a pipe may be an agent."""
-    return learning.masked() if learning.status == "held" and not sys.stdout.isatty() else learning
+    judged = learning
+    if learning.status not in CURRENT:  # Being put aside hides that it was held.
+        from analyzer.store.admission import screened
+
+        judged = screened(learning._replace(status="active"))
+    return learning.masked() if judged.status == "held" and not sys.stdout.isatty() else learning
 
 
 def present(arguments: Namespace, learnings: Sequence[Learning], text: str, **more: Any) -> None:
