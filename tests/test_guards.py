@@ -137,3 +137,27 @@ def test_a_glance_never_rules_out_a_glob(glob):
 def test_a_glance_rules_out_what_lacks_the_words():
     assert not could_match(r"docker\s+compose\s+(?:restart|stop)", "docker compose up")
     assert not could_cover("src/**/*.{ts,tsx}", "src/README.md")
+
+
+@pytest.mark.parametrize(
+    ("on", "pattern", "bad", "kept"),
+    [
+        ("edit", r'password = "\w+"', 'password = "hunter22"', 'password = "[redacted]"'),
+        ("edit", r'(password|secret) = "\w+"', 'password = "secret"', 'password = "[redacted]"'),
+        ("command", r"mysql .*-p\w", "mysql -u root -phunter22", "mysql -u root -p[redacted]"),
+        ("command", r"cd /home/\w+", "cd /home/hunter22/src", "cd [redacted]/src"),
+        ("error", r"no user \w+@", "no user hunter22@corp.io", "no user [redacted]"),
+    ],
+)
+def test_an_example_is_proven_whole_and_kept_without_its_secret(project, on, pattern, bad, kept):
+    id = add(project, pattern, "--on", on, "--bad", bad).json["guards"][0]["id"]
+    project.learn("rules", "remove", id)
+    assert project.learn("rules", "accept", id).code == 0
+    assert [(each["live"], each["bad"]) for each in guards(project)] == [(True, [kept])]
+    assert "hunter22" not in project.read(GUARDS)
+
+
+@pytest.mark.parametrize("value", ["hunter22", "[redacted]"])
+def test_a_redaction_excuses_no_new_example(project, value):
+    done = add(project, "boom", "--on", "edit", "--bad", f'password = "{value}"')
+    assert done.code == 2 and 'bad example `password = "[redacted]"`' in done.err

@@ -228,3 +228,12 @@ def test_the_proof_names_why_it_rejects(project, pattern, files, cause):
     candidate = Candidate(source="stated", pattern=pattern, file_pattern=files, message="m", confidence="high", reason="", evidence=(), bad=Example("a.py", "boom"))  # fmt: skip
     rule = prove(candidate, "c", WorkTree(Project(project.root)))
     assert rule.status == "rejected" and cause in rule.reason
+
+
+def test_a_stated_example_that_looks_like_a_secret_proves_its_rule(project):
+    labels = ['Regex: `password = "\\w+"`', "Files: `*.py`", 'Bad: `password = "hunter22"`']
+    project.campaign("c", "## Quality Rules\n\n" + "".join(f"- {each}\n" for each in labels))
+    [rule] = project.result("c")["rules"]
+    assert (rule["status"], rule["bad"]["text"]) == ("added", 'password = "[redacted]"')
+    holding = [path for path, data in project.snapshot().items() if b"hunter22" in data]
+    assert holding == [".planning/campaigns/c.md"]

@@ -185,3 +185,11 @@ def test_an_anchor_that_means_the_file_is_left_alone(project):
     )
     assert project.learn("check").code == 0
     assert json.loads(project.learn("rules", "doctor", "--fix", "--json").out)["repaired"] == []
+
+
+def test_a_rule_whose_example_was_redacted_can_be_accepted(project):
+    add(project, r'password = "\w+"', "--bad", 'password = "hunter22"')
+    project.learn("rules", "remove", "manual-1")
+    [accepted] = project.learn("rules", "accept", "manual-1", "--json").json["rules"]
+    assert (accepted["state"], accepted["bad"]["text"]) == ("merged", 'password = "[redacted]"')
+    assert not any(b"hunter22" in data for data in project.snapshot().values())

@@ -23,11 +23,11 @@ from analyzer.rules.log import RuleLog
 from analyzer.rules.merge import merge_rules
 from analyzer.rules.model import Example, HarnessRule, Rule, RuleState
 from analyzer.rules.proof import prove, tree_hits
+from analyzer.rules.redaction import is_whole, redacted
 from analyzer.rules.repeated_keys import RepeatedKeys
 from analyzer.rules.rewrite import as_intended
 from analyzer.rules.saving import recover, save
 from analyzer.rules.settle import MANUAL, is_entry_of, was_removed
-from analyzer.rules.sources.candidates import redacted
 from analyzer.rules.sources.changes import read_changes
 from analyzer.rules.sources.sites import Changes
 from analyzer.rules.sources.stated import example_path, stated_candidate
@@ -128,16 +128,18 @@ class RuleBook:
             chosen += by_campaign or [
                 e.rule for e in _named(known, word) if e.rule.campaign != word
             ]
-        # The rule log is a file like any other, so what it holds is proven again.
-        proven = [prove(rule, rule.campaign, self._tree) for rule in dict.fromkeys(chosen)]
-        for rule in proven:
-            if rule.status == "rejected":
-                raise LearnError(f"{rule.id} was not accepted. {rule.reason}")
-        rules = [
-            replace(redacted(new, bundled.secrets()), reason=old.reason, name=old.name)
-            for old, new in zip(dict.fromkeys(chosen), proven, strict=True)
-        ]
+        rules = list(map(self._proven_again, dict.fromkeys(chosen)))
         return self._merge(rules, insist=True) if rules else []
+
+    def _proven_again(self, logged: Rule) -> Rule:
+        """The rule log is a file like any other, so what it holds is not taken on trust."""
+        bad, good = (
+            each if each and is_whole(each.text) else None for each in (logged.bad, logged.good)
+        )
+        proven = prove(replace(logged, bad=bad, good=good), logged.campaign, self._tree)
+        if proven.status == "rejected":
+            raise LearnError(f"{logged.id} was not accepted. {proven.reason}")
+        return redacted(replace(logged, status=proven.status, hits=proven.hits), bundled.secrets())
 
     def remove(self, wanted: Sequence[str]) -> list[Listed]:
         with self._project.lock(dry_run=self._dry_run):

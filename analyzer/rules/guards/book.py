@@ -70,9 +70,9 @@ class GuardBook:
         with suppress(PatternError):  # The proof meets the same fault, and names it.
             files = guard.files.rstrip("/") + "/**" if folder else guard.files
             guard = guard._replace(files=files and as_file_pattern(files))
-        bad, good = (tuple(map(secrets.anonymise, each)) for each in (guard.bad, guard.good))
-        guard = guard._replace(bad=bad, good=good, created=date.today().isoformat())
-        guard, hits = proof.prove(guard, self._history(guard), self._tree, recurred=recurred)
+        guard = guard._replace(created=date.today().isoformat())
+        history = self._history(guard)
+        guard, hits = proof.prove(guard, history, self._tree, secrets, recurred=recurred)
         return ListedGuard(guard, list(map(secrets.redact, hits)))
 
     def with_example(self, guard: Guard, quoted: Sequence[str]) -> Guard:

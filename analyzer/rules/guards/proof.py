@@ -1,14 +1,16 @@
 """A guard's proof: it fires on the mistake, spares the cure, and is mostly quiet."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from analyzer.base.secrets import Secrets
 from analyzer.jsregex.backtracking import POLYNOMIAL
 from analyzer.rules import citadel_gate
 from analyzer.rules.guards.matching import covers, edit_hits, fires
 from analyzer.rules.guards.model import Guard
 from analyzer.rules.proof import Tree
+from analyzer.rules.redaction import is_whole
 from analyzer.text.overrides import overrides_instructions
 
 _INNOCENT = {
@@ -27,7 +29,12 @@ class Proven(NamedTuple):
 
 
 def flaw(guard: Guard) -> str | None:
-    """Why it cannot be used as it is written."""
+    """Why a stored guard cannot be used as it is written."""
+    return _flaw(guard, {text: text for text in (*guard.bad, *guard.good) if is_whole(text)})
+
+
+def _flaw(guard: Guard, shown: Mapping[str, str]) -> str | None:
+    """`shown` has the examples to try, each with the way to quote it."""
     if not guard.pattern and not (guard.on == "edit" and guard.files):
         return "it needs a pattern; only an edit guard with files may have none"
     if guard.on != "edit" and guard.files:
@@ -44,12 +51,12 @@ def flaw(guard: Guard) -> str | None:
         if found and not (name == "files" and found.endswith(POLYNOMIAL)):
             return f"its {name} is {found}"
     try:
-        return _disproof(guard)
+        return _disproof(guard, shown)
     except TimeoutError:
         return "matching it timed out"
 
 
-def _disproof(guard: Guard) -> str | None:
+def _disproof(guard: Guard, shown: Mapping[str, str]) -> str | None:
     if guard.pattern and any(
         fires(guard._replace(unless=""), text) for text in _INNOCENT[guard.on]
     ):
@@ -59,11 +66,11 @@ def _disproof(guard: Guard) -> str | None:
     if guard.pattern and not guard.bad:
         return "it has no bad example to fire on"
     for text in guard.bad:
-        if not fires(guard, text):
-            return f"it does not fire on the bad example `{text[:200]}`"
+        if text in shown and not fires(guard, text):
+            return f"it does not fire on the bad example `{shown[text][:200]}`"
     for text in guard.good if guard.pattern or guard.unless else ():
-        if fires(guard, text):
-            return f"it fires on the good example `{text[:200]}`"
+        if text in shown and fires(guard, text):
+            return f"it fires on the good example `{shown[text][:200]}`"
     return None
 
 
@@ -82,13 +89,21 @@ def hits(guard: Guard, commands: Sequence[str], tree: Tree) -> list[str]:
     return list(islice(found, _MOST_COUNTED))
 
 
-def prove(guard: Guard, commands: Sequence[str], tree: Tree, *, recurred: bool) -> Proven:
-    """One that passes comes back `active`, or `suggested` if it would speak often."""
+def prove(
+    guard: Guard, commands: Sequence[str], tree: Tree, secrets: Secrets, *, recurred: bool
+) -> Proven:
+    """One that passes comes back `active`, or `suggested` if it would speak often.
+
+    Its examples are tried whole, and come back without secrets or personal data.
+    """
+    shown = {text: secrets.anonymise(text) for text in (*guard.bad, *guard.good)}
     try:
-        cause = flaw(guard)
+        cause = _flaw(guard, shown)
         found = [] if cause else hits(guard, commands, tree)
     except TimeoutError:
         cause, found = "matching it timed out", []
+    bad, good = (tuple(shown[text] for text in each) for each in (guard.bad, guard.good))
+    guard = guard._replace(bad=bad, good=good)
     if cause:
         return Proven(
             guard._replace(state="rejected", reason=f"{cause[0].upper()}{cause[1:]}."), []

@@ -12,12 +12,12 @@ from analyzer.jsregex.scopes import union
 from analyzer.rules import citadel_gate
 from analyzer.rules.model import Candidate, Hazard, Rule
 from analyzer.rules.proof import Tree, prove, twin_of
+from analyzer.rules.redaction import redacted
 from analyzer.rules.sources.catalogue import catalogue_candidates
 from analyzer.rules.sources.contrast import contrast_candidates
 from analyzer.rules.sources.failure_text import FailureText
 from analyzer.rules.sources.sites import Changes
 from analyzer.rules.sources.stated import stated_candidate
-from analyzer.text.overrides import withheld
 from analyzer.text.vocabulary import Vocabulary
 
 _CONFIDENCE = ("high", "medium", "low")
@@ -58,18 +58,6 @@ def campaign_rules(
     proven = (prove(each, campaign.slug, tree) for each in credited)
     untried = max(0, len(candidates) - limits.CANDIDATES)
     return [redacted(rule, secrets) for rule in _distinct(proven)], untried
-
-
-def redacted(rule: Rule, secrets: Secrets) -> Rule:
-    """Examples and hits are lines of real code, and the proof needed them whole."""
-    return replace(
-        rule,
-        message=withheld(secrets.redact(rule.message)),
-        evidence=tuple(each._replace(quote=secrets.redact(each.quote)) for each in rule.evidence),
-        bad=rule.bad and rule.bad._replace(text=secrets.redact(rule.bad.text)),
-        good=rule.good and rule.good._replace(text=secrets.redact(rule.good.text)),
-        hits=tuple(hit._replace(text=secrets.redact(hit.text)) for hit in rule.hits),
-    )
 
 
 def _credited(candidate: Candidate, slug: str) -> Candidate:

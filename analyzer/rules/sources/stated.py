@@ -12,6 +12,7 @@ from analyzer.jsregex.syntax import PatternError
 from analyzer.rules import citadel_gate
 from analyzer.rules.languages import language_of, scope
 from analyzer.rules.model import Candidate, Example
+from analyzer.rules.redaction import is_whole
 from analyzer.rules.rewrite import repair_pattern
 from analyzer.rules.sources.sites import Changes, commit_evidence
 from analyzer.text.prose import code_spans
@@ -29,8 +30,10 @@ def stated_candidate(
         if not citadel_gate.flaw(pattern) and not citadel_gate.flaw(file_pattern):
             path = rule.path or example_path(file_pattern, paths)
             sites = changes.removing(pattern, file_pattern)
-            text = rule.bad or _quoted_example(pattern, rule, sources)
-            bad = sites[0].bad if sites and not rule.bad else Example(path, text) if text else None
+            # One that a redaction has spoilt is looked for in the commits and the sources.
+            usable = rule.bad and (is_whole(rule.bad) or matcher(pattern).test(rule.bad))
+            text = rule.bad if usable else _quoted_example(pattern, rule, sources)
+            bad = sites[0].bad if sites and not usable else Example(path, text) if text else None
             good = Example(path, rule.good) if rule.good else sites[0].good if sites else None
             evidence += commit_evidence(sites)
     except (PatternError, TimeoutError):
