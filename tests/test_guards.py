@@ -161,3 +161,17 @@ def test_an_example_is_proven_whole_and_kept_without_its_secret(project, on, pat
 def test_a_redaction_excuses_no_new_example(project, value):
     done = add(project, "boom", "--on", "edit", "--bad", f'password = "{value}"')
     assert done.code == 2 and 'bad example `password = "[redacted]"`' in done.err
+
+
+@pytest.mark.parametrize("kind", [["--files", "*.py"], ["--on", "edit"]], ids=["rule", "guard"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        ['password = "hunter2.x9"', "--literal"],
+        [r"bob@corp\.io"],
+        ["hunter22", "--bad", 'password = "hunter22"'],
+    ],
+)
+def test_a_pattern_may_not_spell_out_a_secret(project, words, kind):
+    done = add(project, *words, *kind)
+    assert done.code == 2 and "holds a secret" in done.err and project.snapshot() == {}

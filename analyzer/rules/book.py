@@ -23,7 +23,7 @@ from analyzer.rules.log import RuleLog
 from analyzer.rules.merge import merge_rules
 from analyzer.rules.model import Example, HarnessRule, Rule, RuleState
 from analyzer.rules.proof import prove, tree_hits
-from analyzer.rules.redaction import is_whole, redacted
+from analyzer.rules.redaction import is_whole, redacted, secret_spelled_by
 from analyzer.rules.repeated_keys import RepeatedKeys
 from analyzer.rules.rewrite import as_intended
 from analyzer.rules.saving import recover, save
@@ -86,8 +86,8 @@ class RuleBook:
             stated = stated._replace(
                 pattern=escape(stated.pattern), bad=stated.bad or stated.pattern
             )
-        if kind := bundled.secrets().kind_in(f"{stated.pattern} {stated.message}"):
-            raise LearnError(f"The rule holds a secret or personal data ({kind}). Take that out.")
+        secrets = bundled.secrets()
+        _refuse_secret(secrets.kind_in(f"{stated.pattern} {stated.message}"))
         others = (each.rule for each in self.known() if each.rule.pattern != stated.pattern)
         if name and any(name == rule.name for rule in others):
             raise LearnError(f"There is already a rule named {name}. Choose another --name.")
@@ -106,9 +106,11 @@ class RuleBook:
                 )
                 path = example_path(candidate.file_pattern, self._tree.paths)
                 candidate = replace(candidate, bad=Example(path, made))
-        rule = redacted(prove(candidate, MANUAL, self._tree), bundled.secrets())
+        rule = redacted(prove(candidate, MANUAL, self._tree), secrets)
         if rule.status == "rejected":
             raise LearnError(f"The rule was not added. {rule.reason}")
+        if candidate.bad:
+            _refuse_secret(secret_spelled_by(rule.pattern, [candidate.bad.text], secrets))
         [added] = self._merge([replace(rule, name=name)], insist=rule.status == "pending")
         if added.state == "rejected":
             raise LearnError(f"The rule was not added. {added.rule.reason}")
@@ -195,6 +197,11 @@ class RuleBook:
                 history = History([commit for commit in recent if commit.hash in touching][-5:])
                 return read_changes(git, history)
         return Changes([])
+
+
+def _refuse_secret(kind: str | None) -> None:
+    if kind:
+        raise LearnError(f"The rule holds a secret or personal data ({kind}). Take that out.")
 
 
 def _as_written(entry: HarnessRule, ours: Rule | None) -> Rule:

@@ -10,7 +10,7 @@ from analyzer.rules import citadel_gate
 from analyzer.rules.guards.matching import covers, edit_hits, fires
 from analyzer.rules.guards.model import Guard
 from analyzer.rules.proof import Tree
-from analyzer.rules.redaction import is_whole
+from analyzer.rules.redaction import is_whole, secret_spelled_by
 from analyzer.text.overrides import overrides_instructions
 
 _INNOCENT = {
@@ -74,6 +74,13 @@ def _disproof(guard: Guard, shown: Mapping[str, str]) -> str | None:
     return None
 
 
+def _leak(guard: Guard, secrets: Secrets) -> str | None:
+    for pattern, examples in ((guard.pattern, guard.bad), (guard.unless, guard.good)):
+        if kind := secret_spelled_by(pattern, examples, secrets):
+            return f"it holds a secret or personal data ({kind})"
+    return None
+
+
 def hits(guard: Guard, commands: Sequence[str], tree: Tree) -> list[str]:
     """The audit log has no outputs, so an error guard has none."""
     if guard.on == "command":
@@ -98,7 +105,7 @@ def prove(
     """
     shown = {text: secrets.anonymise(text) for text in (*guard.bad, *guard.good)}
     try:
-        cause = _flaw(guard, shown)
+        cause = _flaw(guard, shown) or _leak(guard, secrets)
         found = [] if cause else hits(guard, commands, tree)
     except TimeoutError:
         cause, found = "matching it timed out", []
