@@ -24,6 +24,7 @@ def guards(project):
     ("words", "cause"),
     [
         (["(a+)+b", "--on", "command"], "too slow"),
+        (["a{99999999999}", "--on", "error"], "repeats something over"),
         (["make", "--on", "command", "--unless", "("], "unless is not a usable"),
         (["make", "--on", "command", "--bad", "cargo"], "does not fire on the bad example `cargo`"),
         (["make", "--on", "command", "--good", "make test"], "fires on the good example"),
@@ -175,3 +176,8 @@ def test_a_redaction_excuses_no_new_example(project, value):
 def test_a_pattern_may_not_spell_out_a_secret(project, words, kind):
     done = add(project, *words, *kind)
     assert done.code == 2 and "holds a secret" in done.err and project.snapshot() == {}
+
+
+@pytest.mark.parametrize("kind", [[], ["--on", "edit"]], ids=["rule", "guard"])
+def test_a_glob_may_be_longer_than_the_name_of_a_file(project, kind):
+    assert add(project, "boom", "--files", f"{{{'a' * 150},{'b' * 150}}}.py", *kind).code == 0

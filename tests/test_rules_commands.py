@@ -193,3 +193,15 @@ def test_a_rule_whose_example_was_redacted_can_be_accepted(project):
     [accepted] = project.learn("rules", "accept", "manual-1", "--json").json["rules"]
     assert (accepted["state"], accepted["bad"]["text"]) == ("merged", 'password = "[redacted]"')
     assert not any(b"hunter22" in data for data in project.snapshot().values())
+
+
+def test_literal_code_keeps_its_slashes(project, hook_fires):
+    add(project, "/api/v1/", "--literal")
+    cases = [(project.rules[0], "app/a.py", text) for text in ("get('/api/v1/x')", "myapi/v10")]
+    assert hook_fires(*cases) == [True, False]
+
+
+def test_a_named_rule_whose_pattern_is_rewritten_can_be_added_twice(project):
+    added = [add(project, "^boom", "--name", "no-boom", "--json") for _ in range(2)]
+    assert [each.json["rules"][0]["state"] for each in added] == ["merged", "duplicate"]
+    assert add(project, "^bang", "--name", "no-boom").code == 2

@@ -1,5 +1,6 @@
 """List, add, accept and remove rules at a person's word."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -83,17 +84,18 @@ class RuleBook:
                 "--message is empty, and the hook skips a rule without one. Say what to do."
             )
         if literal:
-            stated = stated._replace(
-                pattern=escape(stated.pattern), bad=stated.bad or stated.pattern
-            )
+            # Between two bare slashes, it would be read as a regex literal and lose them.
+            pattern = re.sub(r"^/(?=.+/[gm]*$)", r"\\/", escape(stated.pattern))
+            stated = stated._replace(pattern=pattern, bad=stated.bad or stated.pattern)
         secrets = bundled.secrets()
         _refuse_secret(secrets.kind_in(f"{stated.pattern} {stated.message}"))
-        others = (each.rule for each in self.known() if each.rule.pattern != stated.pattern)
-        if name and any(name == rule.name for rule in others):
-            raise LearnError(f"There is already a rule named {name}. Choose another --name.")
-        if (self._project.root / stated.files).is_dir():
+        # Path.is_dir raises on a glob that is too long for the name of a file.
+        if os.path.isdir(self._project.root / stated.files):  # noqa: PTH112
             stated = stated._replace(files=stated.files.rstrip("/") + "/**")
         candidate = stated_candidate(stated, self._history_of(stated.pattern), [], self._tree.paths)
+        others = (each.rule for each in self.known() if each.rule.pattern != candidate.pattern)
+        if name and any(name == rule.name for rule in others):
+            raise LearnError(f"There is already a rule named {name}. Choose another --name.")
         if (
             not candidate.bad
             and not citadel_gate.flaw(candidate.pattern)

@@ -1,5 +1,6 @@
 """Prove, list, accept and remove guards."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
@@ -17,6 +18,7 @@ from analyzer.campaigns.telemetry_entries import parse_entry
 from analyzer.jsregex.globs import as_file_pattern
 from analyzer.jsregex.samples import sample_text
 from analyzer.jsregex.syntax import PatternError
+from analyzer.rules import citadel_gate
 from analyzer.rules.guards import proof
 from analyzer.rules.guards.log import GuardLog, forgive, tallies
 from analyzer.rules.guards.matching import covers, fires
@@ -66,7 +68,8 @@ class GuardBook:
         if kind := secrets.kind_in(f"{guard.pattern}\n{guard.unless}\n{guard.message}"):
             refusal = f"It holds a secret or personal data ({kind})."
             return ListedGuard(guard._replace(state="rejected", reason=refusal), [])
-        folder = guard.files and (self._project.root / guard.files).is_dir()
+        # Path.is_dir raises on a glob that is too long for the name of a file.
+        folder = guard.files and os.path.isdir(self._project.root / guard.files)  # noqa: PTH112
         with suppress(PatternError):  # The proof meets the same fault, and names it.
             files = guard.files.rstrip("/") + "/**" if folder else guard.files
             guard = guard._replace(files=files and as_file_pattern(files))
@@ -77,9 +80,9 @@ class GuardBook:
 
     def with_example(self, guard: Guard, quoted: Sequence[str]) -> Guard:
         """A bad example from its lesson's code, else from the audit log, else from the pattern."""
-        if guard.bad or not guard.pattern:
+        if guard.bad or not guard.pattern or citadel_gate.flaw(guard.pattern):
             return guard
-        with suppress(PatternError, TimeoutError):
+        with suppress(TimeoutError):
             real = next(
                 (text for text in (*quoted, *self._history(guard)) if fires(guard, text)), None
             )
