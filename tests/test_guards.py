@@ -181,3 +181,9 @@ def test_a_pattern_may_not_spell_out_a_secret(project, words, kind):
 @pytest.mark.parametrize("kind", [[], ["--on", "edit"]], ids=["rule", "guard"])
 def test_a_glob_may_be_longer_than_the_name_of_a_file(project, kind):
     assert add(project, "boom", "--files", f"{{{'a' * 150},{'b' * 150}}}.py", *kind).code == 0
+
+
+@pytest.mark.parametrize("scope", ["simple", "line"])
+def test_a_continued_line_is_one_line(project, scope):
+    examples = ["--bad", "git push \\\n  --force", "--good", "git push\nrm --force x"]
+    assert add(project, "push .*--force", "--on", "command", "--scope", scope, *examples).code == 0

@@ -19,10 +19,11 @@ def fires(guard: Guard, text: str) -> bool:
     """On a shell line, on a command's output, or on a piece of code."""
     if guard.on == "edit":
         return next(edit_hits(guard, "", text, None), None) is not None
-    if guard.on == "command" and not could_match(guard.pattern, text.replace("\\\n", " ")):
+    whole = text.replace("\\\n", " ") if guard.on == "command" else text
+    if guard.on == "command" and not could_match(guard.pattern, whole):
         return False
     if guard.on == "error" or guard.scope == "line":
-        return matcher(guard.pattern).test(text) and not _spared(guard, text)
+        return matcher(guard.pattern).test(whole) and not _spared(guard, whole)
     from analyzer.rules.guards.shell import simple_commands
 
     return any(_runs(guard, each) and not _spared(guard, each) for each in simple_commands(text))
