@@ -84,6 +84,7 @@ def test_ordinary_patterns_are_not(pattern):
         ("app/{a,{b,c}}/?.py", ["app/c/x.py"], ["app/d/x.py", "app/a/xy.py"]),
         ("v[0-9]/[!_]*.go", ["v1/a.go"], ["v1/_a.go", "vx/a.go"]),
         ("**/*.py, web/*.{ts,js}", ["a/b.py", "web/a.js"], ["a.ts"]),
+        (" *.py,", ["a.py"], ["a.ts"]),
         ("docs/", ["docs/a/b.md"], ["docs2/a"]),
         ("a+b (1)/*.rs", ["a+b (1)/x.rs"], ["aab 1/x.rs"]),
     ],

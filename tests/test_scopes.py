@@ -124,3 +124,10 @@ def test_a_repeated_key_is_named_and_fails_check_if_it_hides_rules(project, text
     done, before = project.learn("check"), project.read(HARNESS)
     assert done.code == code and f"{HARNESS}:2 has the key" in done.err
     assert project.learn("rules", "doctor", "--fix").code == 1 and project.read(HARNESS) == before
+
+
+def test_each_of_several_stated_globs_keeps_its_meaning(project, hook_fires):
+    state(project, "a", "*.py`, `web/*.ts")
+    project.learn()
+    cases = [(project.rules[0], path, "boom()") for path in ("app/a.py", "web/a.ts", "app/a.ts")]
+    assert hook_fires(*cases) == [True, True, False]

@@ -29,7 +29,7 @@ def glob_to_regex(glob: str) -> str:
     """As in .gitignore, a glob without a slash matches in any folder. Commas separate globs."""
     if len(glob) > limits.PATTERN_CHARS or glob.count("{") > limits.NESTING:
         raise PatternError("the glob is too long")
-    if len(listed := _separate(glob)) > 1:
+    if (listed := _separate(glob)) and listed != [glob]:
         return "|".join(map(glob_to_regex, listed))
     if glob.startswith("!"):
         raise PatternError("a glob that starts with `!` has no one meaning")

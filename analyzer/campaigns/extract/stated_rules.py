@@ -54,7 +54,7 @@ def _from_fields(note: Note, vocabulary: Vocabulary) -> list[StatedRule]:
     return [
         StatedRule(
             _literal(regex) or "",
-            scope[0] if len(scope) == 1 else "{" + ",".join(scope) + "}",
+            _one_glob(scope),
             message or short_name(title or body or regex),
             note.passage.evidence,
             _literal(fields.get("bad")),
@@ -62,6 +62,15 @@ def _from_fields(note: Note, vocabulary: Vocabulary) -> list[StatedRule]:
             vocabulary.opens("low", fields.get("confidence", "")),
         )
     ]
+
+
+def _one_glob(globs: list[str]) -> str:
+    if len(globs) == 1:
+        return globs[0]
+    # One slash ties the whole glob to the root, and `*.py` must still match in any folder.
+    if any("/" in each for each in globs):
+        globs = [each if "/" in each else f"**/{each}" for each in globs]
+    return "{" + ",".join(globs) + "}"
 
 
 def _from_prose(note: Note) -> list[StatedRule]:
