@@ -460,6 +460,7 @@ def test_a_learnings_log(project):
     result = read(project, ".learnings/ERRORS.md", "".join([
         entry.format("ERR-20260203-A1B", "npm", "pending", "### Summary\nInstall failed\n### Error\n```\nresolving\nError: no lockfile\n```\n### Context\n- Ran `npm ci`.\n### Suggested Fix\nUse pnpm here."),
         entry.format("LRN-20260203-001", "best_practice", "pending", "### Summary\nPin the runner\n### Suggested Action\nName the image's version."),
+        entry.format("ERR-20260203-A1C", "npm", "pending", "### Summary\n```\nnpm ci\n```"),
         entry.format("FEAT-20260203-001", "csv", "pending", "### Requested Capability\nExport to CSV"),
         entry.format("FEAT-20260203-002", "pdf", "resolved", "### Requested Capability\nExport to PDF"),
     ]))  # fmt: skip

@@ -66,9 +66,9 @@ def _entry(page: Page, entry: Section, heading: re.Match[str]) -> tuple[Passage,
         fields["lesson"] = fields.pop("fix")
     title = fields.pop("title", "")
     cited = next((told[field][0] for field in ("title", "happened") if field in told), None)
-    if not cited:
-        return None
     statement = Statement(title, "", {key: text for key, text in fields.items() if text}, {})
+    if not (cited and statement.whole):
+        return None
     return Passage(page.path, role, cited, entry.heading), statement
 
 
