@@ -14,10 +14,6 @@ CUSTOM = ("qualityRules", "custom")
 KEYS = ("name", "pattern", "filePattern", "message")
 
 
-class MalformedHarnessError(LearnError):
-    pass
-
-
 class Harness:
     def __init__(self, project: Project, text: str | None = None) -> None:
         """With `text`, a draft of the file."""
@@ -32,8 +28,6 @@ class Harness:
             )
         except (ValueError, RecursionError) as error:
             _malformed(f"is not valid JSON ({error})")
-        except LearnError as error:
-            raise MalformedHarnessError(str(error)) from None
         rules = self.config.get("qualityRules", {}) if isinstance(self.config, dict) else None
         custom = rules.get("custom", []) if isinstance(rules, dict) else None
         # The schema is slow to load, so it is only asked to explain what a glance finds wrong.
@@ -96,4 +90,4 @@ def _refuse_constant(name: str) -> NoReturn:
 
 
 def _malformed(cause: str) -> NoReturn:
-    raise MalformedHarnessError(f"{HARNESS} {cause}. It was not changed; mend it and run again.")
+    raise LearnError(f"{HARNESS} {cause}. It was not changed; mend it and run again.")

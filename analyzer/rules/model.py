@@ -119,4 +119,4 @@ class LoggedRule(NamedTuple):
 
     rule: Rule
     state: RuleState
-    revision: int = 1
+    revision: int

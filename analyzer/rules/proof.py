@@ -102,7 +102,7 @@ def twin_of(rule: Candidate, existing: Sequence[HarnessRule]) -> HarnessRule | N
     same = [other for other in existing if other.pattern == rule.pattern]
     if same:
         return next(filter(citadel_gate.runs, same), same[0])
-    for other in existing if rule.bad else ():
+    for other in existing:
         try:
             if (
                 rule.bad

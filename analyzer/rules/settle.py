@@ -46,9 +46,10 @@ class Merge:
         has_branches: Callable[[], bool],
     ) -> None:
         self._before, self._log, self._has_branches = harness, log, has_branches
-        self._rules = list(harness or ())
+        self.entries = list(harness or ())
+        """harness.json's rules, as they are to be."""
         gone = (each.rule for each in log.values() if was_removed(each, harness))
-        kept = {rule.pattern for rule in self._rules}
+        kept = {rule.pattern for rule in self.entries}
         self._removed = [rule.entry for rule in gone if rule.pattern not in kept]
         self.additions: list[Rule] = []
         self.widened: list[HarnessRule] = []
@@ -65,13 +66,13 @@ class Merge:
         ours = record.rule if record and record.state == "merged" else None
         if widened := self._widen(rule, ours, asked=insist or rule.campaign == MANUAL):
             return widened
-        if ours and any(ours.name == other.name for other in self._rules):
+        if ours and any(ours.name == other.name for other in self.entries):
             # What was proven when it was merged still stands, whatever the tree holds today.
             mine = ours.campaign == rule.campaign
             proven = replace(ours, evidence=rule.evidence) if mine else rule
             return replace(proven, name=ours.name, status="duplicate", hits=())
-        twin = twin_of(rule, self._rules)
-        dead = dead_twin_of(rule, [twin] if twin else self._rules)
+        twin = twin_of(rule, self.entries)
+        dead = dead_twin_of(rule, [twin] if twin else self.entries)
         if dead and (not citadel_gate.runs(dead) or as_repaired(dead) != dead):
             self.notices.append(
                 (
@@ -84,29 +85,24 @@ class Merge:
             return replace(rule, name=twin.name or None, status="duplicate", hits=())
         if rule.status == "suggested" and not insist:
             return rule
-        free = rule.name and all(rule.name != other.name for other in self._rules)
+        free = rule.name and all(rule.name != other.name for other in self.entries)
         name = rule.name if free else self._next_name(rule)
         added = replace(rule, name=name, status="added")
         self.additions.append(added)
-        self._rules.append(added.entry)
+        self.entries.append(added.entry)
         return added
-
-    @property
-    def entries(self) -> list[HarnessRule]:
-        """harness.json's rules, as they are to be."""
-        return self._rules
 
     def _widen(self, rule: Rule, ours: Rule | None, *, asked: bool) -> Rule | None:
         """A pattern has one rule, so a second scope is joined to the first."""
-        same = [at for at, other in enumerate(self._rules) if other.pattern == rule.pattern]
-        scopes = [as_intended(self._rules[at]).file_pattern for at in same]
+        same = [at for at, other in enumerate(self.entries) if other.pattern == rule.pattern]
+        scopes = [as_intended(self.entries[at]).file_pattern for at in same]
         # If we once gave it this scope and it has lost it, a person narrowed it on purpose.
         given = [*scopes, ours.file_pattern] if ours and not asked else scopes
         if not same or any(map(citadel_gate.flaw, given)):
             return None
         if any(includes(scope, rule.file_pattern) for scope in given):
             return None
-        entry, wider = self._rules[same[0]], union(scopes[0], rule.file_pattern)
+        entry, wider = self.entries[same[0]], union(scopes[0], rule.file_pattern)
         if flaw := citadel_gate.flaw(wider):
             reason = f"{entry.name} has this pattern, and its widened file pattern is {flaw}."
             return replace(rule, status="rejected", reason=reason, hits=())
@@ -114,8 +110,8 @@ class Merge:
         if not (asked or (learned and rule.status == "pending")):
             self.notices += [(rule.campaign, not_widened(entry, rule))] * (rule.source == "stated")
             return None
-        self._rules[same[0]] = entry._replace(file_pattern=wider)
-        self.widened.append(self._rules[same[0]])
+        self.entries[same[0]] = entry._replace(file_pattern=wider)
+        self.widened.append(self.entries[same[0]])
         return replace(
             rule,
             name=entry.name or None,
@@ -132,7 +128,7 @@ class Merge:
             return f"{MANUAL}-{rule.id.removeprefix('R-')}"
         # Names of removed rules are not used again: `allow` comments may still hold them.
         taken: Iterable[str] = (
-            *(rule.name for rule in self._rules),
+            *(rule.name for rule in self.entries),
             *(r.rule.name or "" for r in self._log.values() if self._before is not None),
         )
         prefix = f"{MANUAL}-" if slug == MANUAL else f"auto-{slug}-"

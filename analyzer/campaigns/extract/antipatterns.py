@@ -260,12 +260,11 @@ def _split_cure(
     story: list[str], vocabulary: Vocabulary, *, after_title: bool = False
 ) -> tuple[list[str], list[str]]:
     """Take out the sentences, or the last clause, that say how it was put right."""
-
     cures = partial(_only_cures, vocabulary=vocabulary)
     before, after = _split_story(story, vocabulary)
     opening = after[0] if after_title and after and not before else ""
     if vocabulary.opens("advice", opening) or (
-        opening and _only_cures(opening, vocabulary) and vocabulary.opens("repair", opening)
+        opening and cures(opening) and vocabulary.opens("repair", opening)
     ):
         return [], after
     told, cure = after[:1], []

@@ -75,9 +75,9 @@ def is_done(item: Item, vocabulary: Vocabulary) -> bool:
 
 def _is_task(item: Item, vocabulary: Vocabulary) -> bool:
     label = label_of(item) if item.kind != "row" else None
-    return bool(label and vocabulary.field(label.name) == "title") and (
-        vocabulary.whole_role(label.name if label else "") == "follow_ups"
-    )
+    if not label or vocabulary.field(label.name) != "title":
+        return False
+    return vocabulary.whole_role(label.name) == "follow_ups"
 
 
 def _with_its_tasks(passage: Passage, vocabulary: Vocabulary) -> Iterator[Passage]:

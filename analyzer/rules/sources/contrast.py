@@ -47,8 +47,10 @@ def contrast_candidates(
 ) -> Iterator[Candidate]:
     for told in failures:
         language = next((each for each in told.languages if each != "css"), None)
-        for bad, good in _contrasts(told) if language else ():
-            if language and (shape := contrasted_shape(bad, good)):
+        if not language:
+            continue
+        for bad, good in _contrasts(told):
+            if shape := contrasted_shape(bad, good):
                 yield _candidate(told, shape, bad, good, language, changes, tree)
 
 

@@ -22,7 +22,7 @@ _MOST_HITS = 200
 
 
 def stated_folder(text: str, paths: Sequence[str]) -> str:
-    """The folder that the text limits its advice to. Any other folder rule proved harmful."""
+    """The folder that the text limits its advice to. Where a mistake was made is no limit."""
     for folder in _LIMITED_TO.findall(text):
         if any(path.startswith(folder) for path in paths) or not paths:
             return str(folder)
