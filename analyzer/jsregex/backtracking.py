@@ -103,8 +103,8 @@ class _Automaton:
         return reached
 
     def spans_file(self, loop: range) -> bool:
-        ranges = [pair for at in loop for pair in self.chars[at]]
-        return all(any(low <= ord(char) <= high for low, high in ranges) for char in "\n q")
+        taken = Chars(tuple(pair for at in loop for pair in self.chars[at]))
+        return all(map(taken.holds, "\n q"))
 
 
 def backtracking(root: Group) -> str | None:

@@ -40,7 +40,7 @@ def _sample(node: Node, stars: int) -> str:
 
 def pick(chars: Chars) -> str:
     for char in "x0 ":
-        if any(low <= ord(char) <= high for low, high in chars.ranges):
+        if chars.holds(char):
             return char
     printable = (max(low, 33) for low, high in chars.ranges if high > 32)
     return chr(next(printable, chars.ranges[0][0])) if chars.ranges else ""

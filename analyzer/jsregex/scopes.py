@@ -34,12 +34,7 @@ def _samples(node: Node) -> list[str]:
     if isinstance(node, Quantified):
         once = _samples(node.body)
         if isinstance(node.body, Chars) and node.most is None:
-            ranges = node.body.ranges
-            fitting = (
-                text
-                for text in _FILLINGS
-                if all(any(low <= ord(char) <= high for low, high in ranges) for char in text)
-            )
+            fitting = (text for text in _FILLINGS if all(map(node.body.holds, text)))
             return [once[0] * node.least + text for text in fitting] or once
         return [text * max(node.least, 1) for text in once] + [""] * (not node.least)
     if isinstance(node, Group) and not node.looks:

@@ -18,6 +18,9 @@ class Chars(NamedTuple):
 
     ranges: Ranges
 
+    def holds(self, char: str) -> bool:
+        return any(low <= ord(char) <= high for low, high in self.ranges)
+
 
 class Anchor(NamedTuple):
     sign: str

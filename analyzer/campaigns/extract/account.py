@@ -59,7 +59,7 @@ def told_in(
     if not (parts["cause"] or parts["summary"]):
         parts["summary"] = layout.opening[:2]
     actions = [each.item for each in passages if each.role == "follow_ups"]
-    steps = [item for item in parts["cure"] if is_list(item) or item.kind == "entry"]
+    steps = [item for item in parts["cure"] if _stands_alone(item)]
     cures = _Cures([*actions, *steps], path, vocabulary)
     taken = [_as_cure(item, vocabulary) for item in actions if is_done(item, vocabulary)]
     parts["cure"] = parts["cure"] or layout.part("guidance")
@@ -145,8 +145,7 @@ def incident(
 
 def _separate_faults(told: Parts, path: str, vocabulary: Vocabulary) -> tuple[AntiPattern, ...]:
     faults, cures, effects = (
-        [item for item in told[role] if is_list(item) or item.kind == "entry"]
-        for role in ("cause", "cure", "effect")
+        [item for item in told[role] if _stands_alone(item)] for role in ("cause", "cure", "effect")
     )
     if len(faults) < 2:
         return ()
@@ -170,6 +169,10 @@ def _separate_faults(told: Parts, path: str, vocabulary: Vocabulary) -> tuple[An
     return tuple(found)
 
 
+def _stands_alone(item: Item) -> bool:
+    return is_list(item) or item.kind == "entry"
+
+
 def _pair_up(left: Sequence[Item], right: Sequence[Item]) -> bool:
     """Whether two lists run side by side, as against the steps of one cause and of one fix."""
     if len(left) != len(right) or len(left) > _MATCHED_ACTIONS:
@@ -186,7 +189,7 @@ def _words(text: str) -> frozenset[str]:
 
 def _preventive(items: list[Item], path: str) -> Iterator[Passage]:
     for item in items:
-        if is_list(item) or item.kind == "entry":
+        if _stands_alone(item):
             is_task = item.checked is not None or item.kind == "row"
             yield Passage(path, "follow_ups" if is_task else "successes", item, "prevention")
 
