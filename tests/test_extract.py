@@ -347,3 +347,16 @@ def test_that_nothing_was_built_is_no_avoidance(project, afterword, avoidance):
     )
     [failure] = found(project, "antipatterns", body)
     assert failure["avoidance"] == avoidance
+
+
+def test_a_decision_takes_the_outcome_of_its_own_decimal_phase(project):
+    project.campaign("c", """
+        ## Phases
+        | # | Status | Name |
+        |---|---|---|
+        | 2 | complete | Build |
+        | 2.1 | reverted | Cache |
+        ## Decision Log
+        - Chose Redis in phase 2.1 because it is shared.
+    """)  # fmt: skip
+    assert [each["outcome"] for each in project.result()["decisions"]] == ["reverted"]

@@ -13,7 +13,7 @@ _PURPOSE = (
     r",? (?=so (?!far)|(?:in order )?to (?:avoid|keep|prevent|reduce|save|ensure) |due to "
     r"|for (?:better|maximum|backward|simplicity|speed|safety|consistency))"
 )
-_PHASE = re.compile(r"\bphase (\d+[a-z]?)\b", re.IGNORECASE)
+_PHASE = re.compile(r"\bphase (\d+(?:\.\d+)?[a-z]?)\b", re.IGNORECASE)
 _PHASE_TAG = re.compile(r"^(?:Phase|Session|Wave) \d+[a-z]? ?[—–:-] ")
 
 
