@@ -24,6 +24,7 @@ def guards(project):
     ("words", "cause"),
     [
         (["(a+)+b", "--on", "command"], "too slow"),
+        (["a{99999999999}", "--on", "error"], "repeats something over"),
         (["make", "--on", "command", "--unless", "("], "unless is not a usable"),
         (["make", "--on", "command", "--bad", "cargo"], "does not fire on the bad example `cargo`"),
         (["make", "--on", "command", "--good", "make test"], "fires on the good example"),
@@ -137,3 +138,52 @@ def test_a_glance_never_rules_out_a_glob(glob):
 def test_a_glance_rules_out_what_lacks_the_words():
     assert not could_match(r"docker\s+compose\s+(?:restart|stop)", "docker compose up")
     assert not could_cover("src/**/*.{ts,tsx}", "src/README.md")
+
+
+@pytest.mark.parametrize(
+    ("on", "pattern", "bad", "kept"),
+    [
+        ("edit", r'password = "\w+"', 'password = "hunter22"', 'password = "[redacted]"'),
+        ("edit", r'(password|secret) = "\w+"', 'password = "secret"', 'password = "[redacted]"'),
+        ("command", r"mysql .*-p\w", "mysql -u root -phunter22", "mysql -u root -p[redacted]"),
+        ("command", r"cd /home/\w+", "cd /home/hunter22/src", "cd [redacted]/src"),
+        ("error", r"no user \w+@", "no user hunter22@corp.io", "no user [redacted]"),
+    ],
+)
+def test_an_example_is_proven_whole_and_kept_without_its_secret(project, on, pattern, bad, kept):
+    id = add(project, pattern, "--on", on, "--bad", bad).json["guards"][0]["id"]
+    project.learn("rules", "remove", id)
+    assert project.learn("rules", "accept", id).code == 0
+    assert [(each["live"], each["bad"]) for each in guards(project)] == [(True, [kept])]
+    assert "hunter22" not in project.read(GUARDS)
+
+
+@pytest.mark.parametrize("value", ["hunter22", "[redacted]"])
+def test_a_redaction_excuses_no_new_example(project, value):
+    done = add(project, "boom", "--on", "edit", "--bad", f'password = "{value}"')
+    assert done.code == 2 and 'bad example `password = "[redacted]"`' in done.err
+
+
+@pytest.mark.parametrize("kind", [["--files", "*.py"], ["--on", "edit"]], ids=["rule", "guard"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        ['password = "hunter2.x9"', "--literal"],
+        [r"bob@corp\.io"],
+        ["hunter22", "--bad", 'password = "hunter22"'],
+    ],
+)
+def test_a_pattern_may_not_spell_out_a_secret(project, words, kind):
+    done = add(project, *words, *kind)
+    assert done.code == 2 and "holds a secret" in done.err and project.snapshot() == {}
+
+
+@pytest.mark.parametrize("kind", [[], ["--on", "edit"]], ids=["rule", "guard"])
+def test_a_glob_may_be_longer_than_the_name_of_a_file(project, kind):
+    assert add(project, "boom", "--files", f"{{{'a' * 150},{'b' * 150}}}.py", *kind).code == 0
+
+
+@pytest.mark.parametrize("scope", ["simple", "line"])
+def test_a_continued_line_is_one_line(project, scope):
+    examples = ["--bad", "git push \\\n  --force", "--good", "git push\nrm --force x"]
+    assert add(project, "push .*--force", "--on", "command", "--scope", scope, *examples).code == 0

@@ -1,5 +1,6 @@
 """List, add, accept and remove rules at a person's word."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -23,11 +24,11 @@ from analyzer.rules.log import RuleLog
 from analyzer.rules.merge import merge_rules
 from analyzer.rules.model import Example, HarnessRule, Rule, RuleState
 from analyzer.rules.proof import prove, tree_hits
+from analyzer.rules.redaction import is_whole, redacted, secret_spelled_by
 from analyzer.rules.repeated_keys import RepeatedKeys
 from analyzer.rules.rewrite import as_intended
 from analyzer.rules.saving import recover, save
 from analyzer.rules.settle import MANUAL, is_entry_of, was_removed
-from analyzer.rules.sources.candidates import redacted
 from analyzer.rules.sources.changes import read_changes
 from analyzer.rules.sources.sites import Changes
 from analyzer.rules.sources.stated import example_path, stated_candidate
@@ -83,17 +84,18 @@ class RuleBook:
                 "--message is empty, and the hook skips a rule without one. Say what to do."
             )
         if literal:
-            stated = stated._replace(
-                pattern=escape(stated.pattern), bad=stated.bad or stated.pattern
-            )
-        if kind := bundled.secrets().kind_in(f"{stated.pattern} {stated.message}"):
-            raise LearnError(f"The rule holds a secret or personal data ({kind}). Take that out.")
-        others = (each.rule for each in self.known() if each.rule.pattern != stated.pattern)
-        if name and any(name == rule.name for rule in others):
-            raise LearnError(f"There is already a rule named {name}. Choose another --name.")
-        if (self._project.root / stated.files).is_dir():
+            # Between two bare slashes, it would be read as a regex literal and lose them.
+            pattern = re.sub(r"^/(?=.+/[gm]*$)", r"\\/", escape(stated.pattern))
+            stated = stated._replace(pattern=pattern, bad=stated.bad or stated.pattern)
+        secrets = bundled.secrets()
+        _refuse_secret(secrets.kind_in(f"{stated.pattern} {stated.message}"))
+        # Path.is_dir raises on a glob that is too long for the name of a file.
+        if os.path.isdir(self._project.root / stated.files):  # noqa: PTH112
             stated = stated._replace(files=stated.files.rstrip("/") + "/**")
         candidate = stated_candidate(stated, self._history_of(stated.pattern), [], self._tree.paths)
+        others = (each.rule for each in self.known() if each.rule.pattern != candidate.pattern)
+        if name and any(name == rule.name for rule in others):
+            raise LearnError(f"There is already a rule named {name}. Choose another --name.")
         if (
             not candidate.bad
             and not citadel_gate.flaw(candidate.pattern)
@@ -106,9 +108,11 @@ class RuleBook:
                 )
                 path = example_path(candidate.file_pattern, self._tree.paths)
                 candidate = replace(candidate, bad=Example(path, made))
-        rule = redacted(prove(candidate, MANUAL, self._tree), bundled.secrets())
+        rule = redacted(prove(candidate, MANUAL, self._tree), secrets)
         if rule.status == "rejected":
             raise LearnError(f"The rule was not added. {rule.reason}")
+        if candidate.bad:
+            _refuse_secret(secret_spelled_by(rule.pattern, [candidate.bad.text], secrets))
         [added] = self._merge([replace(rule, name=name)], insist=rule.status == "pending")
         if added.state == "rejected":
             raise LearnError(f"The rule was not added. {added.rule.reason}")
@@ -128,16 +132,18 @@ class RuleBook:
             chosen += by_campaign or [
                 e.rule for e in _named(known, word) if e.rule.campaign != word
             ]
-        # The rule log is a file like any other, so what it holds is proven again.
-        proven = [prove(rule, rule.campaign, self._tree) for rule in dict.fromkeys(chosen)]
-        for rule in proven:
-            if rule.status == "rejected":
-                raise LearnError(f"{rule.id} was not accepted. {rule.reason}")
-        rules = [
-            replace(redacted(new, bundled.secrets()), reason=old.reason, name=old.name)
-            for old, new in zip(dict.fromkeys(chosen), proven, strict=True)
-        ]
+        rules = list(map(self._proven_again, dict.fromkeys(chosen)))
         return self._merge(rules, insist=True) if rules else []
+
+    def _proven_again(self, logged: Rule) -> Rule:
+        """The rule log is a file like any other, so what it holds is not taken on trust."""
+        bad, good = (
+            each if each and is_whole(each.text) else None for each in (logged.bad, logged.good)
+        )
+        proven = prove(replace(logged, bad=bad, good=good), logged.campaign, self._tree)
+        if proven.status == "rejected":
+            raise LearnError(f"{logged.id} was not accepted. {proven.reason}")
+        return redacted(replace(logged, status=proven.status, hits=proven.hits), bundled.secrets())
 
     def remove(self, wanted: Sequence[str]) -> list[Listed]:
         with self._project.lock(dry_run=self._dry_run):
@@ -193,6 +199,11 @@ class RuleBook:
                 history = History([commit for commit in recent if commit.hash in touching][-5:])
                 return read_changes(git, history)
         return Changes([])
+
+
+def _refuse_secret(kind: str | None) -> None:
+    if kind:
+        raise LearnError(f"The rule holds a secret or personal data ({kind}). Take that out.")
 
 
 def _as_written(entry: HarnessRule, ours: Rule | None) -> Rule:
