@@ -244,6 +244,7 @@ def test_a_task_meets_the_failure_that_began_with_such_work(project):
     alike = {"kind": "antipattern", "source": "observed"}
     project.stock(
         alike | {"text": "The queue stalled.", "solution": "Unlike a thumbnail resize, wait."},
-        alike | {"text": "Memory ran out.", "context": "Each thumbnail resize ran in the request."},
+        alike
+        | {"text": "Memory ran out.", "context": "A thumbnail resize ran.", "solution": "Wait."},
     )
     assert project.texts("load", "thumbnail resize for avatars and banners")[0] == "Memory ran out."
