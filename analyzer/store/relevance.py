@@ -7,12 +7,12 @@ is about those words, and was learned in such work.
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.store.model import USER_STATED, Learning
 from analyzer.text.everyday import EVERYDAY
 from analyzer.text.search_text import FILLER, words_of
@@ -34,8 +34,9 @@ _AT_HEART = 1.0
 # For naming the same file or symbol, and for having every word of the task.
 _SAME_CODE, _WHOLE_TASK = 2.0, 5.0
 _ERROR_FLOOR, _TASK_FLOOR, _ASKED_FLOOR = 8.0, 8.0, 6.0
-# A missed failure costs more than a line, so the one that fits best needs less.
-_LIKELY_FLOOR = 5.0
+# A missed failure costs more than a line, so the one that fits best needs less. A prompt is the
+# last moment before the work, and what is loaded is there all session.
+_LIKELY_FLOOR, _LIKELY_FLOOR_IF_ASKED = 3.0, 5.0
 # What it takes beyond the floor: a question changes nothing, and a success warns of nothing.
 _FOR_A_QUESTION, _FOR_ADVICE, _FOR_A_DECISION, _FOR_EITHER_IF_ASKED = 3.0, 3.0, 4.0, 1.0
 # What a person took the trouble to state needs less.
@@ -44,8 +45,8 @@ _STATED = 1.0
 _OUTCLASSED_AT_ERROR, _OUTCLASSED = 10.0, 5.0
 _COVERED = 0.8
 _MOST_WORDS, _READ_CHARS = 120, 6000
-_CODE_NAME = re.compile(r"\b(?:[^\W_]+(?:[_./-][^\W_]+)+|[A-Z]?[a-z]+[A-Z]\w+)")
-_QUESTION = re.compile(
+_CODE_NAME = lazy_regex(r"\b(?:[^\W_]+(?:[_./-][^\W_]+)+|[A-Z]?[a-z]+[A-Z]\w+)")
+_QUESTION = lazy_regex(
     r"(?i)\W*(?:(?:can|could) you |please )?"
     r"(?:what|which|where|who|how (?:does|do|is|are|many|much)|is|are|does"
     r"|explain|describe|list|show|summari[sz]e)\b"
@@ -144,7 +145,8 @@ def bearing_on(fits: Sequence[Fit], query: Query) -> list[Learning]:
         whole = _best([each for each in scored if each.covered >= _COVERED], math.inf)
         sure += (each for each in whole if each not in sure)
     failures = (e for e in scored if e.lesson.kind == "antipattern" and len(e.shared) > 1)
-    return sure or _best([each for each in failures if each.score >= _LIKELY_FLOOR], 0)[:1]
+    least = _LIKELY_FLOOR_IF_ASKED if query.asked else _LIKELY_FLOOR
+    return sure or _best([each for each in failures if each.score >= least], 0)[:1]
 
 
 def _handicap(lesson: Learning, query: Query) -> float:
