@@ -425,3 +425,10 @@ def test_entries_are_numbered_anew_only_when_most_have_changed(project):
     renamed = ({"op": "reword", "ids": [id], "fields": {"name": f"A {what} broke"}} for id, what in zip(ids[2:], ("transfer", "message"), strict=True))  # fmt: skip
     answer(project, *renamed, target="c")
     assert numbers() == ["1", "2", "3"]
+
+
+def test_an_observation_merged_with_what_worked_is_a_success(project):
+    project.campaign("c", "## Patterns\n\n- Fixtures live beside their tests.\n\n## What Worked\n\n- Finding a sample took seconds.\n")  # fmt: skip
+    found = sorted(project.result("c")["patterns"], key=lambda each: not each["observation"])
+    answer(project, {"op": "merge", "ids": [each["id"] for each in found]}, target="c")
+    assert [each["observation"] for each in (*found, *project.result("c")["patterns"])] == [True, False, False]  # fmt: skip

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from analyzer.base.evidence import Evidence
-from analyzer.campaigns.findings import Finding, Findings
+from analyzer.campaigns.findings import Finding, Findings, Pattern
 from analyzer.review.kinds import KINDS, Kind, fields_of, kind_of, name_of
 from analyzer.review.passages import Passage, Sources, followed
 from analyzer.text.similarity import likeness
@@ -126,6 +126,9 @@ def _edited(
         "by_model": tuple(name for name in kind.fields if name in worded and fields.get(name)),
         "stale": not holds or (first.stale and not edit.passages),
     }
+    if kind.type is Pattern and edit.op == "merge":
+        # It stays a mere observation only if none of them says that it worked.
+        fields["observation"] = all(getattr(each, "observation", False) for each in old)
     return replace(first, **fields) if kind_of(first) == kind else kind.type(**fields)
 
 
