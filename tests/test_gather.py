@@ -1,5 +1,7 @@
 import json
 
+from analyzer.text.dates import first_date
+
 MARCH = "Status: completed\nStarted: 2026-03-09\nCompleted: 2026-03-11"
 TRIP = {"hook": "circuit-breaker", "metric": "trips"}
 
@@ -86,7 +88,7 @@ def test_a_commit_has_one_owner(project):
     project.commit("In both scopes", {"alpha/c.py": "1", "beta/c.py": "1"})
     project.commit("Too late", {"alpha/d.py": "1"}, date="2026-06-01T00:00:00Z")
     project.campaign("alpha-work", f"## Claimed Scope\n- alpha/\n## Notes\nDone in {cited}.", MARCH)
-    project.campaign("beta-work", "## Claimed Scope\n- `beta/**/*.py`", MARCH)
+    project.campaign("beta-work", "## Claimed Scope\n- `beta/**/*.{py,pyi}`", MARCH)
     assert [project.result(slug)["commits"] for slug in ("alpha-work", "beta-work")] == [2, 1]
 
 
@@ -97,3 +99,8 @@ def test_an_empty_repository_and_inherited_git_variables_do_no_harm(project, mon
     project.commit("During")
     monkeypatch.setenv("GIT_DIR", "/nowhere")
     assert project.result("c")["commits"] == 1
+
+
+def test_only_a_months_name_makes_a_date():
+    assert first_date("12 decisions 2026, or 3 markers 2026") is None
+    assert f"{first_date('12 Sept. 2026').first:%F}" == "2026-09-12"

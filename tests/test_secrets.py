@@ -83,3 +83,8 @@ def test_ordinary_text_passes(text):
 )
 def test_only_a_command_to_the_agent_is_an_override(text, held):
     assert overrides_instructions(text) is held
+
+
+@pytest.mark.parametrize("value", ["Xy7.+kq9Lm", "Hunter2(x9", r"ab\d3Xk9q", "Qz[8wkT4"])
+def test_a_password_with_a_sign_of_code_in_it_is_hidden(value):
+    assert bundled.secrets().redact(f'password = "{value}"') == 'password = "[redacted]"'

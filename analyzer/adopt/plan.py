@@ -58,7 +58,7 @@ def _stores(project: Project) -> Iterator[Path]:
     pages = sorted(project.path(".planning/wiki").glob("*.md"))
     yield from (page for page in pages if page.name != "index.md")
     git = Git.at(project.root)
-    remote = re.search(r"([\w.-]+)/([\w.-]+?)(?:\.git)?/?$", git.origin if git else "")
+    remote = re.search(r"([\w.-]+)/([\w.-]+?)(?:\.git)?/?$", (git and git.remote_url()) or "")
     names = {project.name, *((remote[2], f"{remote[1]}-{remote[2]}") if remote else ())}
     for tool in (".ba-kit", ".gstack", ".smtm"):
         yield from (Path.home() / tool / "projects" / n / "learnings.jsonl" for n in sorted(names))

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shlex
 import shutil
 import sys
@@ -19,11 +18,12 @@ from analyzer.base.encoding import Saved
 from analyzer.base.errors import LearnError
 from analyzer.base.evidence import fingerprint
 from analyzer.base.git import Git
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.base.project import Project
 from analyzer.base.templates import Templates
 
-_SEAL = re.compile(r"<!-- Written by `learn install` \((\w+)\)\. -->\n")
-_SKILL_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,63}")
+_SEAL = lazy_regex(r"<!-- Written by `learn install` \((\w+)\)\. -->\n")
+_SKILL_NAME = lazy_regex(r"[a-z0-9][a-z0-9-]{0,63}")
 _NO_SETTINGS = "{}\n"
 _Given = dict[str, bool | None]
 

@@ -1,15 +1,15 @@
 """Our entries in an agent's hooks file, put in and taken out without moving another byte."""
 
 import json
-import re
 from collections.abc import Collection
 from typing import Any
 
 from analyzer.agent.agents import Agent
 from analyzer.base import json_splice
+from analyzer.base.lazy_regex import lazy_regex
 
 PROGRAM_VARIABLE = "LEARN_BIN"
-_OURS = re.compile(r"""[/\\]learn(?:\.exe)?["']? hook(?: --auto-rules)?$""")
+_OURS = lazy_regex(r"""[/\\]learn(?:\.exe)?["']? hook(?: --auto-rules)?$""")
 _SECONDS = 30
 
 Entries = dict[str, list[Any]]

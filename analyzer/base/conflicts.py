@@ -1,11 +1,10 @@
 """The markers that git leaves in a file when a merge stops."""
 
-import re
-
 from analyzer.base.errors import LearnError
+from analyzer.base.lazy_regex import lazy_regex
 
-MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: |\r?$)|={7}\r?$")
-_CONFLICT = re.compile(r"(?ms)^<{7}(?: [^\n]*)?\r?\n(.*?)^[|=]{7}.*?^>{7}[^\n]*\n?")
+MARKER = lazy_regex(r"(?:<{7}|>{7}|\|{7})(?: |\r?$)|={7}\r?$")
+_CONFLICT = lazy_regex(r"(?ms)^<{7}(?: [^\n]*)?\r?\n(.*?)^[|=]{7}.*?^>{7}[^\n]*\n?")
 
 
 def refuse_conflict(text: str, path: str) -> None:

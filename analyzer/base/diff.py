@@ -1,11 +1,12 @@
 """Unified diffs without context, as `git diff -U0` prints them."""
 
 import codecs
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
+from analyzer.base.lazy_regex import lazy_regex
+
+_HUNK = lazy_regex(r"@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 
 
 class Change(NamedTuple):

@@ -1,12 +1,12 @@
 """Bytes as people save them, turned into text and back."""
 
 import codecs
-import re
 import unicodedata
 from contextlib import suppress
 from typing import NamedTuple
 
 from analyzer.base.errors import LearnError
+from analyzer.base.lazy_regex import lazy_regex
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # Python's codecs for a marked file forget its byte order, which we need to write it back.
@@ -16,10 +16,10 @@ _ORDERED = {
     "utf-32": ("utf-32-le", "utf-32-be"),
 }
 _MARK = "\ufeff"
-_CONTROL = re.compile(
+_CONTROL = lazy_regex(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
 )
-_INVISIBLE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|\x00|[\u200b\ufeff\u202a-\u202e\u2066-\u2069]")
+_INVISIBLE = lazy_regex(r"\x1b\[[0-9;]*[A-Za-z]|\x00|[\u200b\ufeff\u202a-\u202e\u2066-\u2069]")
 
 
 class Saved(NamedTuple):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from analyzer.base import limits
 from analyzer.base.commit import Commit
 from analyzer.base.errors import LearnError
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.base.programs import find_program
 
 _SETTINGS = (
@@ -26,7 +27,7 @@ _PLAIN_DIFF = (
     *("--relative", "--ignore-submodules", "--src-prefix=a/", "--dst-prefix=b/"),
 )
 _LOG = ("log", "-z", "--format=%H %at %B", f"--max-count={limits.HISTORY_COMMITS}")
-_COUNTED = re.compile(r"([\d-]+)\t[\d-]+\t(?:\0([^\0]+)\0)?([^\0]+)")
+_COUNTED = lazy_regex(r"([\d-]+)\t[\d-]+\t(?:\0([^\0]+)\0)?([^\0]+)")
 _LISTED = ("log", "--no-walk=unsorted", "--stdin", "--format=%x00%H")
 
 
@@ -79,11 +80,6 @@ class Git:
             cause = cause.removeprefix("fatal: ") or f"exit code {git.returncode}"
             raise GitError(f"git {arguments[0]} failed: {cause}")
         return output.decode("utf-8", "surrogateescape")
-
-    @cached_property
-    def origin(self) -> str:
-        """The address of the remote called origin, or nothing."""
-        return self._run("config", "--default=", "--get", "remote.origin.url").strip()
 
     @cached_property
     def has_commits(self) -> bool:
@@ -150,7 +146,7 @@ class Git:
         """When each path was last committed, in seconds."""
         listed = self._run(
             "--literal-pathspecs", "log", "--format=%x00%ct", "--name-only", "--relative", "--",
-            *(paths if len(paths) < 100 else [".planning"]),
+            *(paths if len(paths) < 100 else {path.partition("/")[0] for path in paths}),
         )  # fmt: skip
         entries = [entry.split("\n") for entry in listed.split("\0")[1:]]
         return {path: int(time) for time, *names in reversed(entries) for path in names}

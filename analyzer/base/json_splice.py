@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from analyzer.base.lazy_regex import lazy_regex
+
 Location = Sequence[str | int]
 
 _DECODER = json.JSONDecoder()
-_SPACE = re.compile(r"[ \t\r\n]*")
+_SPACE = lazy_regex(r"[ \t\r\n]*")
 
 
 class _Member(NamedTuple):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 REDACTED = "[redacted]"
 _STANDS_IN = (
     r"^(?:[<{\[*(/~…]|\$[{(A-Z_]|\$[a-z_]+$|%[\w(]\w*[%)]|\.\.?[./]|\w+://)"
-    r"|\\[sSwWdb.]|\[\^|\.[*+]|\(\?|\][*+{]"
-    r"|^[A-Za-z_][\w.]*[(\[]|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[a-z_]+(?:\.[A-Za-z_]+\d?)+$"
+    r"|\\[sSwWd][*+{?]|\\[b.]|^\\[sSwWd]|\[\^|(?<![^\W_])\.[*+]|\.[*+](?![^\W_])|\(\?|\][*+{]"
+    r"|^[A-Za-z_][\w.]*(?:[(\[][A-Za-z_.]*$|\(.*[),=]|\[.*\])|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[a-z_]+(?:\.[A-Za-z_]+\d?)+$"
     r"|(?i:^(?:your|my|some|example|dummy|fake)[-_]|x{4}|\*{3}|\.{3}$|redacted"
     r"|^(?:true|false|none|null|required|optional|string|hidden|unset|empty|password)$"
     r"|^(?:[bs]crypt|argon2|pbkdf2|sha-?\d|md5|aes|rsa-?\d|[hre]s\d{3}|base\d\d|utf-?\d|ed25519"

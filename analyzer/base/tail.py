@@ -1,7 +1,9 @@
 """The tail of a log, read from its end so that the log's size does not matter."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import BinaryIO
 
 from analyzer.base import limits
@@ -13,8 +15,10 @@ _BLOCK = 1 << 16
 _HEAD = 1 << 12
 
 
-def lines_backwards(project: Project, relative: str) -> Iterator[str]:
-    """The lines that hold text, newest first."""
+def lines_backwards(
+    project: Project, relative: str, holding: Sequence[str] = (), within: int | None = None
+) -> Iterator[str]:
+    """The lines with text, newest first. Or those `holding` a word, `within` so many of the end."""
     path = project.path(relative)
     if not path.is_file():
         return
@@ -22,7 +26,9 @@ def lines_backwards(project: Project, relative: str) -> Iterator[str]:
         with path.open("rb") as file:
             encoding, bom = sniff(file.read(_HEAD))
             newline = "\n".encode(encoding)
-            for line in _split_backwards(file, len(bom), newline):
+            wanted = re.compile(b"|".join(re.escape(word.encode(encoding)) for word in holding))
+            lines = islice(_split_backwards(file, len(bom), newline), within)
+            for line in filter(wanted.search, lines):
                 with suppress(LearnError, UnicodeDecodeError):
                     # A log's first lines may be ASCII, which settles nothing for the later ones.
                     text = line.decode(encoding) if newline[1:] else decode(line, relative).text

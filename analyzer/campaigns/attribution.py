@@ -8,12 +8,14 @@ from datetime import timedelta
 from fnmatch import fnmatchcase
 
 from analyzer.base.commit import Commit
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.sources import Campaign, Revert, TelemetryEntry
 
-_SLUG = re.compile(r"\w[\w-]*(?:\.(?!md\b)[\w-]+)*")
-_REVERT = re.compile(r'Revert "(.*)"|[Rr]evert(?:\([^)]*\))?:? (.+)')
-_UNDONE_HASH = re.compile(r"This reverts commit ([0-9a-f]{7,})")
+_SLUG = lazy_regex(r"\w[\w-]*(?:\.(?!md\b)[\w-]+)*")
+_REVERT = lazy_regex(r'Revert "(.*)"|[Rr]evert(?:\([^)]*\))?:? (.+)')
+_UNDONE_HASH = lazy_regex(r"This reverts commit ([0-9a-f]{7,})")
 _LONGEST_CITED_RANGE = 200
+_MOST_BRACES = 4
 # Dates in the sources have no zone, and a commit often follows the file by a few hours.
 _SLACK = timedelta(days=1)
 
@@ -137,8 +139,17 @@ def _in_scope(path: str, scope: Iterable[str]) -> bool:
     return any(
         fnmatchcase(path, claim.replace("**/", "*"))
         or f"{path}/".startswith(claim.rstrip("/") + "/")
-        for claim in scope
+        for given in scope
+        for claim in _choices(given)
     )
+
+
+def _choices(glob: str) -> list[str]:
+    """`*.{ts,tsx}` is two globs."""
+    if glob.count("{") > _MOST_BRACES or not (found := re.search(r"\{([^{}]*,[^{}]*)\}", glob)):
+        return [glob]
+    before, after = glob[: found.start()], glob[found.end() :]
+    return [each for word in found[1].split(",") for each in _choices(before + word + after)]
 
 
 def find_reverts(log: Sequence[Commit]) -> list[tuple[Revert, str | None]]:

@@ -1,11 +1,11 @@
 """Everything that a campaign's sources and history say, as one set of findings."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from analyzer.base.evidence import fingerprint
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns import derived
 from analyzer.campaigns.findings import AntiPattern, Decision, Finding, Findings
 from analyzer.campaigns.incidents import merge_incidents, with_evidence
@@ -15,8 +15,8 @@ from analyzer.text.similarity import overlap
 from analyzer.text.terms import terms
 from analyzer.text.vocabulary import Vocabulary
 
-_SETBACK = re.compile("rework|redo|revert|fail")
-_PHASE = re.compile(r"\bphase (\d+[a-z]?)\b")
+_SETBACK = lazy_regex("rework|redo|revert|fail")
+_PHASE = lazy_regex(r"\bphase (\d+(?:\.\d+)?[a-z]?)\b")
 F = TypeVar("F", bound=Finding)
 
 

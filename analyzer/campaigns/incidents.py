@@ -1,12 +1,12 @@
 """One incident told in several places becomes one finding."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import combinations
 
 from analyzer.base.evidence import Evidence
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.findings import AntiPattern
 from analyzer.text.prose import beyond
 from analyzer.text.similarity import overlap
@@ -14,7 +14,7 @@ from analyzer.text.terms import Terms, terms
 
 _NEIGHBOURS = 30
 _MOST_EVIDENCE = 20
-_ACRONYM = re.compile(r"\b[A-Z]{3,4}\b")
+_ACRONYM = lazy_regex(r"\b[A-Z]{3,4}\b")
 _MOST_ACRONYMS = 6
 
 

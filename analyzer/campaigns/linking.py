@@ -7,13 +7,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from analyzer.base.evidence import fingerprint
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.sources import Campaign, Source
 
 Holders = Callable[[str], Sequence[str]]
 _CITADEL_FOLDERS = (".planning/campaigns/", ".planning/postmortems/")
 _SLUG_BYTES = 150
-_DATE_SUFFIX = re.compile(r"[-_ ]?\d{4}-\d\d-\d\d(?:[-_]\w{1,6})?$")
-_POSTMORTEM = re.compile(r"^post-?mortem[-_ ]|[-_ ]post-?mortem$", re.IGNORECASE)
+_DATE_SUFFIX = lazy_regex(r"[-_ ]?\d{4}-\d\d-\d\d(?:[-_]\w{1,6})?$")
+_POSTMORTEM = lazy_regex(r"^post-?mortem[-_ ]|[-_ ]post-?mortem$", re.IGNORECASE)
 
 
 def slug_key(slug: str) -> str:

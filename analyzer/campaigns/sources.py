@@ -106,7 +106,7 @@ class Campaign:
     @property
     def told(self) -> Findings:
         """What its sources state, before incidents are merged or anything is derived."""
-        return sum((source.findings for source in self.sources), Findings())
+        return Findings.joined(source.findings for source in self.sources)
 
     @property
     def sources(self) -> tuple[Source, ...]:

@@ -19,6 +19,7 @@ AUDIT = ".planning/telemetry/audit.jsonl"
 AUDIT_LINES = 200
 _HOOK_LOGS = (".planning/telemetry/hook-errors.jsonl", ".planning/telemetry/hook-timing.jsonl")
 _HOOK_LINES = 50_000
+_NOTABLE = ('"blocked"', '"trips"', '"violations"')
 _MOST_EVENTS = 5_000
 
 
@@ -95,9 +96,8 @@ class _Reader:
             self.notices.append(f"{AUDIT}: {broken} of the lines read are not JSON objects.")
 
     def read_hook_log(self, path: str) -> None:
-        for line in islice(lines_backwards(self._write_ups.project, path), _HOOK_LINES):
-            notable = '"blocked"' in line or '"trips"' in line or '"violations"' in line
-            if notable and (event := parse_entry(line, path)):
+        for line in lines_backwards(self._write_ups.project, path, _NOTABLE, _HOOK_LINES):
+            if event := parse_entry(line, path):
                 self._keep_setback(event, self._named(event))
 
     def _named(self, event: TelemetryEntry) -> list[Campaign]:

@@ -3,14 +3,15 @@
 import re
 
 from analyzer.base import limits
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.jsregex.matching import escape
 from analyzer.jsregex.syntax import PatternError
 
-_REGEX_SIGNS = re.compile(
+_REGEX_SIGNS = lazy_regex(
     r"\\[.wdsbWS/]|^\^|\$$|\(\?|\||(?<![\w*/])\.[*+]|/\.[*+]|\][*+]|\w\.\*[\w/]"
 )
-_GLOB_SIGNS = re.compile(r"^\*|[/*]\*|\*\.\w|\{[^{}]*,[^\d}]")
-_PIECE = re.compile(r"\*\*/|\*\*|\[[!^]?[^\]/]+\]|.", re.DOTALL)
+_GLOB_SIGNS = lazy_regex(r"^\*|[/*]\*|\*\.\w|\{[^{}]*,[^\d}]")
+_PIECE = lazy_regex(r"\*\*/|\*\*|\[[!^]?[^\]/]+\]|.", re.DOTALL)
 
 
 def is_glob(scope: str) -> bool:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from analyzer.base import limits
+from analyzer.base.lazy_regex import lazy_regex
 
 Ranges: TypeAlias = tuple[tuple[int, int], ...]
 
@@ -81,7 +82,7 @@ def _one(code: int) -> Ranges:
     return ((code, code),)
 
 
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_ASTRAL = lazy_regex("[\U00010000-\U0010ffff]")
 _SPACES = " \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff"
 _CLASSES: dict[str, Ranges] = {
     "d": ((48, 57),),

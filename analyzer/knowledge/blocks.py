@@ -4,16 +4,18 @@ import re
 import string
 import zlib
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from analyzer.base.evidence import fingerprint
+from analyzer.base.lazy_regex import lazy_regex
 
 RECORD_START = "<!-- learn:v"
-NUMBER = re.compile(r"^### (\d{1,6})\. ")
-SEAL = re.compile(r" ?<!--([A-Za-z][^\W_]{5})([^\W_]{3})-->(?= *(?:\||$))", re.MULTILINE | re.ASCII)
+NUMBER = lazy_regex(r"^### (\d{1,6})\. ")
+SEAL = lazy_regex(r" ?<!--([A-Za-z][^\W_]{5})([^\W_]{3})-->(?= *(?:\||$))", re.MULTILINE | re.ASCII)
 """Inside a block that we wrote: its tag, and a digest of the text that we gave it."""
-_MARK = re.compile("\0([^\0]*)\0")
-_DELIMITER_ROW = re.compile(r"\|[\s|:-]*-[\s|:-]*$")
+_MARK = lazy_regex("\0([^\0]*)\0")
+_DELIMITER_ROW = lazy_regex(r"\|[\s|:-]*-[\s|:-]*$")
 _DIGITS = string.digits + string.ascii_letters
 
 Kind = Literal["heading", "entry", "table", "row", "bullet", "text", "record"]
@@ -33,6 +35,15 @@ def _short(number: int, length: int) -> str:
     return "".join(_DIGITS[number // 62**place % 62] for place in range(length))
 
 
+def _bare(text: str) -> str:
+    return SEAL.sub("", text) if "<!--" in text else text
+
+
+@lru_cache(maxsize=1024)  # One revision asks several times, and headings recur in every file.
+def _digest(text: str) -> str:
+    return fingerprint("".join(NUMBER.sub("", _bare(text), 1).split()))[:6]
+
+
 @dataclass
 class Block:
     kind: Kind
@@ -44,15 +55,12 @@ class Block:
 
     @property
     def bare(self) -> str:
-        return SEAL.sub("", self.text) if "<!--" in self.text else self.text
+        return _bare(self.text)
 
     @property
     def digest(self) -> str:
         """Blind to renumbering and to a formatter's padding, which are not edits."""
-        text = NUMBER.sub("", self.bare)
-        return fingerprint(
-            "".join((text.split("\n")[0] if self.kind == "table" else text).split())
-        )[:6]
+        return _digest(self.text.split("\n")[0] if self.kind == "table" else self.text)
 
     @property
     def is_scaffold(self) -> bool:

@@ -3,12 +3,13 @@
 import re
 from typing import NamedTuple
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.knowledge.blocks import Block
 from analyzer.text.prose import collapse, join_sentences, plain
 
-_CITATION = re.compile(r" ?\((?:\[[^\]]*\]\([^()\s]*\)|commit `\w+`)[^()]*\)")
-_FIELD = re.compile(r"(?:[-*] +)?\*\*([^*:]{2,160})(?::\*\*|\*\*:)(.*)")
-_CELL_END = re.compile(r"(?<!\\)\|")
+_CITATION = lazy_regex(r" ?\((?:\[[^\]]*\]\([^()\s]*\)|commit `\w+`)[^()]*\)")
+_FIELD = lazy_regex(r"(?:[-*] +)?\*\*([^*:]{2,160})(?::\*\*|\*\*:)(.*)")
+_CELL_END = lazy_regex(r"(?<!\\)\|")
 # These say where a finding came from, not what it teaches.
 _PROVENANCE = ("evidence", "repeat", "wording", "guard")
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from analyzer.base.errors import NewerFormatError
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.knowledge.blocks import (
     RECORD_START,
     SEAL,
@@ -21,7 +22,7 @@ from analyzer.knowledge.blocks import (
 
 FORMAT_VERSION = 2
 CURRENT_RECORD = f"{RECORD_START}{FORMAT_VERSION} "
-_RECORD = re.compile(r"^<!-- learn:v(\d{1,9}) (\S+)(.*)([^<>]*)-->", re.MULTILINE)
+_RECORD = lazy_regex(r"^<!-- learn:v(\d{1,9}) (\S+)(.*)([^<>]*)-->", re.MULTILINE)
 
 
 @dataclass

@@ -39,7 +39,7 @@ def revise(page: Page, rendered: str, outdated: Callable[[Block], bool]) -> str:
         elif block.tag not in fresh and _can_go(blocks, at, outdated):
             page.record.drop(block)
             _remove(blocks, at)
-        elif block.tag in fresh and fresh[block.tag].digest != block.digest:
+        elif block.tag in fresh and _differ(fresh[block.tag], block):
             block.text = _numbered(fresh[block.tag].text, _number(block))
         shown.add(block.tag)
     wrote = page.record.wrote
@@ -78,6 +78,10 @@ def _take_out_moved(page: Page, fresh: list[list[Block]]) -> None:
         if page.blocks[at].tag in moved and not page.blocks[at].is_edited:
             _remove(page.blocks, at)
     page.record.forget(moved)
+
+
+def _differ(a: Block, b: Block) -> bool:
+    return a.text != b.text and a.digest != b.digest
 
 
 def _is_title(block: Block) -> bool:

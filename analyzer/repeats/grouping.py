@@ -1,10 +1,10 @@
 """The same failure, or the same pattern, in several campaigns."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from dataclasses import replace
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.findings import AntiPattern, Pattern
 from analyzer.campaigns.findings_of import campaign_failures
 from analyzer.campaigns.sources import Campaign
@@ -18,8 +18,8 @@ from analyzer.text.prose import join_sentences, whole_sentences
 from analyzer.text.similarity import overlap
 from analyzer.text.terms import terms
 
-_RECURRENCE_NOTE = re.compile(r"(?i) ?\((?:recurr|again|repeat|\d\w\w (?:time|occurr))[^()]*\)")
-_COST = re.compile(r"(?i)(\d{1,4}(?:\.\d+)?) ?(min|h(?=ours?\b|rs?\b|\b)|day)")
+_RECURRENCE_NOTE = lazy_regex(r"(?i) ?\((?:recurr|again|repeat|\d\w\w (?:time|occurr))[^()]*\)")
+_COST = lazy_regex(r"(?i)(\d{1,4}(?:\.\d+)?) ?(min|h(?=ours?\b|rs?\b|\b)|day)")
 _MINUTES = {"min": 1, "h": 60, "day": 480}
 _STORY_CHARS = 500
 _NAMED_BEFORE = 3

@@ -3,11 +3,11 @@
 A wrong "same" hides a correction, and a missed one only costs a line. So in doubt it is another.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.repeats.stance import USUAL_SIDES, Order, Stance, main_clause, stance
 from analyzer.text.prose import code_spans, collapse, sentences
 from analyzer.text.similarity import likeness
@@ -19,8 +19,8 @@ _REWORDED, _REVERSED, _REVERSED_IN_OTHER_WORDS = 0.8, 0.6, 0.75
 _NAMING_WORDS = 3
 _UNDOING = ("un", "dis", "non", "in", "im", "de", "a")
 _SWAP_WORDS = 24
-_COMMAND = re.compile(r"[a-z][\w.-]*(?: [\w./-]+)+")
-_PLACEHOLDER = re.compile(r" [\w./-]*(?:\{[\w-]+\}|<[\w-]+>)")
+_COMMAND = lazy_regex(r"[a-z][\w.-]*(?: [\w./-]+)+")
+_PLACEHOLDER = lazy_regex(r" [\w./-]*(?:\{[\w-]+\}|<[\w-]+>)")
 
 
 class Claim(NamedTuple):

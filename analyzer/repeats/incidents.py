@@ -1,13 +1,13 @@
 """Whether two sightings are two incidents, or one that was written up twice."""
 
-import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.repeats.model import Sighting
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
-_RECURS = re.compile(r"(?i)\b(?:recurr\w+|again|second (?:time|campaign))\b")
+_RECURS = lazy_regex(r"(?i)\b(?:recurr\w+|again|second (?:time|campaign))\b")
 
 
 def when(each: Sighting) -> tuple[object, ...]:

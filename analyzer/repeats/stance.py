@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.text.search_text import FILLER, words_of
 from analyzer.text.stems import stem
 
@@ -42,14 +43,14 @@ _NUMBERS = "zero one two three four five six seven eight nine ten".split()
 _LABELS = frozenset("phase step session wave tier milestone sprint loop round rule issue".split())
 _EMPTY = FILLER | {"avoid", "prefer", "otherwise", "don", "doesn", "didn", "isn", "aren", "won"}
 _EMPTY -= set(_NUMBERS[2:])
-_NEGATION = re.compile(
+_NEGATION = lazy_regex(
     r"\b(?:no|not|never|avoid|cannot|stop(?= \w+ing\b))\b|n['’]t\b|不|别|勿",
 )
-_REASON = re.compile(
+_REASON = lazy_regex(
     r",? (?:because|since|so that|otherwise|reason:) |, (?:or|so|as) | [—–] |;|\. "
 )
 # After a thing, and not after a verb, "not" only names the option that loses.
-_LOSER = re.compile(
+_LOSER = lazy_regex(
     r"(?:, (?:not|never|no)| vs\.?|(?<=\w)(?<!\bis)(?<!\bdo)"
     r"(?<!\bare|\bwas|\bdid|\bcan|\bmay|\bhas)"
     r"(?<!\bdoes|\bmust|\bwill|\bwere|\bhave)(?<!ould) not) "
@@ -67,7 +68,7 @@ _ORDERS = (
     ("move", r"\bfrom (?P<a>.+?) (?:to|into) (?P<b>.+)"),
     ("move", r"\b(?:to|into) (?P<b>.+?) from (?P<a>.+)"),
 )
-_ORDERING = re.compile("before|after|then|ahead of|prior to|over|instead|than|place|from|replac")
+_ORDERING = lazy_regex("before|after|then|ahead of|prior to|over|instead|than|place|from|replac")
 _READ_CHARS = 600
 
 

@@ -1,10 +1,11 @@
 """The address of a file's line on a forge."""
 
-import re
 from urllib.parse import quote
 
+from analyzer.base.lazy_regex import lazy_regex
+
 # A user or a token before the host is no part of the address, and must not reach the page.
-_REMOTE = re.compile(
+_REMOTE = lazy_regex(
     r"(?:(?P<scheme>https?|ssh|git)://)?(?:[^/]*@)?(?P<host>[\w.-]+)"
     r"(?(scheme)(?P<port>:\d+)?/|:/?)(?P<repository>[\w.~/-]+?)(?:\.git)?/*"
 )

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.repeats.model import Episode, Sighting
 from analyzer.text.prose import mask_code, plain, sentences
 from analyzer.text.vocabulary import Vocabulary
 
-_HEADING = re.compile(r"(#{1,6}) +(.*)")
-_LEAD_IN = re.compile(r"\*\*[^*]{1,80}\*\*:?|[^-*+|\d\s].{0,80}:")
-_SETTLED = re.compile(r"(?i)(?:resolved|fixed|removed|dropped|validated|verified|confirmed)\b")
+_HEADING = lazy_regex(r"(#{1,6}) +(.*)")
+_LEAD_IN = lazy_regex(r"\*\*[^*]{1,80}\*\*:?|[^-*+|\d\s].{0,80}:")
+_SETTLED = lazy_regex(r"(?i)(?:resolved|fixed|removed|dropped|validated|verified|confirmed)\b")
 # "Check that it is verified", "once the import is done": a wish, and no report.
-_WISH = re.compile(r"(?i)\b(?:be|is|are|get|gets|not|never|un\w+|once|when|if|after|before|as)\b")
+_WISH = lazy_regex(r"(?i)\b(?:be|is|are|get|gets|not|never|un\w+|once|when|if|after|before|as)\b")
 _RESULT_WORDS = 5
 _LOOKED_BACK = 400
 

@@ -1,9 +1,9 @@
 """What the report's templates are given. A team's own may use any of it, so nothing may go."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.report import wording
 from analyzer.report.model import Report
 from analyzer.report.open_work import by_episode
@@ -11,7 +11,7 @@ from analyzer.text.escaping import cell, code, inline, plural
 from analyzer.text.prose import CODE_SPAN, shorten
 
 _AROUND, _ENTRY_LINES, _LINE_CHARS = 3, 40, 2000
-_HEADING = re.compile(r"#{1,6}(?= )")
+_HEADING = lazy_regex(r"#{1,6}(?= )")
 
 
 def template_values(report: Report) -> dict[str, Any]:

@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.rules.lexing import Bracket, Lexed
 
 MARK = r"learn(?:-|: ?)allow\b"
-_CONTINUES = re.compile(r"\s*(?:\??\.(?!\.)|&&|\|\||[?:+] )")
-_CONTINUED = re.compile(r"(?:\\|[=.+]|&&|\|\|)(?<!\.\.)(?<!\+\+)\s*$")
+_CONTINUES = lazy_regex(r"\s*(?:\??\.(?!\.)|&&|\|\||[?:+] )")
+_CONTINUED = lazy_regex(r"(?:\\|[=.+]|&&|\|\|)(?<!\.\.)(?<!\+\+)\s*$")
 
 
 def allowed_lines(name: str, path: str, text: str) -> set[int]:

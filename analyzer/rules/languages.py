@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.jsregex.matching import escape
 
 EXTENSIONS = {
@@ -13,9 +14,9 @@ EXTENSIONS = {
     "css": ("css", "scss"),
 }
 _BY_EXTENSION = {ext: language for language, known in EXTENSIONS.items() for ext in known}
-_NAMED_FILE = re.compile(r"(?<![\w./*-])[\w./*-]{1,200}\.(?:py|tsx?|jsx?|go|rs|s?css)\b(?!\.\w|\()")
+_NAMED_FILE = lazy_regex(r"(?<![\w./*-])[\w./*-]{1,200}\.(?:py|tsx?|jsx?|go|rs|s?css)\b(?!\.\w|\()")
 _NOT_FILES = ("node.js", "next.js", "vue.js", "react.js", "three.js", "express.js")
-_COMMENT = re.compile(r"\s*(?:#(?![\[\w!])|//|/\*|\* )")
+_COMMENT = lazy_regex(r"\s*(?:#(?![\[\w!])|//|/\*|\* )")
 _TESTS = (
     r"(?:.*/)?(?:(?:tests?|testing|__tests__|testdata|e2e)/|test[_-]|conftest\.)"
     r"|.*[._](?:test|spec)s?\.\w+$"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.rules.languages import language_of
 
 _QUOTED = r"""(?:"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')"""
@@ -15,7 +16,7 @@ _SLASHES = r"(?<![^\s(){};,])(?://[^\n]*|/\*(?s:.*?)(?:\*/|\Z))"
 _PYTHON = rf"(?P<comment>#[^\n]*)|(?P<string>{_TRIPLE}|{_QUOTED})"
 _BRACED = rf"(?P<comment>{_SLASHES})|(?P<string>{_QUOTED}|`(?s:\\.|[^`\\])*+`)"
 _OTHER = rf"(?P<comment>(?<!\S)(?:#|//|-- |<!--)[^\n]*)|(?P<string>{_QUOTED})"
-_BEFORE_A_LITERAL = re.compile(r"(?:[=(\[,:?]|\breturn)\s*$")
+_BEFORE_A_LITERAL = lazy_regex(r"(?:[=(\[,:?]|\breturn)\s*$")
 
 
 class Bracket(NamedTuple):

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.jsregex.globs import glob_to_regex, is_glob
 from analyzer.jsregex.syntax import PatternError, code_units, parse
 from analyzer.rules import citadel_gate
 from analyzer.rules.model import HarnessRule
 
 _LINE_ANCHORS = {"^": r"(?<![^\n])", "$": r"(?![^\r\n])"}
-_PIECE = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?(?::|<?[=!]|<\w+>))?|.", re.DOTALL)
+_PIECE = lazy_regex(r"\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?(?::|<?[=!]|<\w+>))?|.", re.DOTALL)
 # "Does not start with a licence", "(^|\\n)", "to the very end": such anchors mean the file.
-_MEANS_THE_FILE = re.compile(r"^\^\(\?!|\^\|\\n|\\n\|\^|\[\\s\\S\]|\\n\]?[*+?]?\$")
+_MEANS_THE_FILE = lazy_regex(r"^\^\(\?!|\^\|\\n|\\n\|\^|\[\\s\\S\]|\\n\]?[*+?]?\$")
 _PIPES_ALLOWED = 3
 _TAKE = "\x01"  # Brackets a choice until the groups to its left can be counted.
 

@@ -1,14 +1,14 @@
 """The few lines that `learn rules doctor` opens with: how things stand, and what to do next."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.rules.diagnose import OTHER_FILE_TYPE, Consultation
 from analyzer.text.escaping import plural
 
 # What differs from one rule to the next within one kind of fault.
-_PARTICULARS = re.compile(r"^(duplicate) of .*|^(slow): .*|(JavaScript regex): .*| \(as in .*\)")
+_PARTICULARS = lazy_regex(r"^(duplicate) of .*|^(slow): .*|(JavaScript regex): .*| \(as in .*\)")
 
 
 def summary(seen: Consultation, guards_live: int, guards: int) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Write a campaign's two knowledge files, losing nothing that a person put there."""
 
-import re
 from dataclasses import replace
 from datetime import date
 from itertools import count
@@ -9,6 +8,7 @@ from urllib.parse import unquote
 
 from analyzer.base import limits
 from analyzer.base.encoding import Saved
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.base.project import KNOWLEDGE, Project
 from analyzer.base.templates import Templates
 from analyzer.campaigns.findings_of import campaign_findings
@@ -19,7 +19,7 @@ from analyzer.run.result import NOT_OURS, Result
 from analyzer.run.template_values import FILTERS, MERGED, template_values
 from analyzer.text.vocabulary import Vocabulary
 
-_FIRST_LINK = re.compile(r"(?<!\\)\]\([^()]*?([^/()?#]+)(?:\?plain=1)?#L\d+\)")
+_FIRST_LINK = lazy_regex(r"(?<!\\)\]\([^()]*?([^/()?#]+)(?:\?plain=1)?#L\d+\)")
 
 
 KINDS = ("patterns", "antipatterns")

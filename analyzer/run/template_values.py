@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from analyzer.base.evidence import Evidence
-from analyzer.base.project import KNOWLEDGE
 from analyzer.campaigns.findings import Finding
 from analyzer.knowledge.blocks import mark
 from analyzer.review.kinds import fields_of
@@ -18,6 +17,7 @@ from analyzer.text.prose import collapse, plain, readable, shorten
 
 INFERRED = "inferred from phase descriptions"
 MERGED = "In harness.json"
+_FOLDER = ".planning/knowledge"
 _SHOWN_QUOTE_CHARS, _EXAMPLE_CHARS = 160, 70
 _LABELS = {"what_was_done": "what was done", "failure_mode": "failure mode", "avoidance": "advice"}
 
@@ -30,7 +30,7 @@ def link(evidence: Evidence) -> str:
         return inline(" at ".join(filter(None, (path.rpartition("/")[2], evidence.timestamp))))
     kind = re.match(r"\.planning/(campaign|postmortem)s/", path)
     name = kind[1] if kind else inline(path.rpartition("/")[2])
-    return f"[{name}, line {evidence.line}]({href(evidence, KNOWLEDGE)})"
+    return f"[{name}, line {evidence.line}]({href(evidence, _FOLDER)})"
 
 
 def links(evidence: Iterable[Evidence]) -> str:
@@ -38,7 +38,7 @@ def links(evidence: Iterable[Evidence]) -> str:
     files: dict[object, dict[object, str]] = {}
     for each in evidence:
         shown = files.setdefault(each.path if each.line else link(each), {})
-        short = shown and each.line and f"[{each.line}]({href(each, KNOWLEDGE)})"
+        short = shown and each.line and f"[{each.line}]({href(each, _FOLDER)})"
         shown.setdefault(each.line, short or link(each))
     return "; ".join(", ".join(shown.values()) for shown in files.values())
 

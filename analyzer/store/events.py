@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from analyzer.base.evidence import fingerprint
 from analyzer.store.admission import screened
-from analyzer.store.model import Learning, stamp
+from analyzer.store.model import BANDS, Learning, stamp
 
 FORMAT_VERSION = 2
 # Each event that puts a lesson aside, and the status that it gives. The first outweighs the rest.
@@ -22,7 +22,6 @@ _CHANGES = ("reworded", "moved", "marked")
 _VOUCHING = ("confirmed", "kept")
 _MARKS = ("promoted", "was_portfolio", "seen_in")
 _TEXTS = ("of", "why", "by", "wording", "place")
-_VALIDATED = 8
 
 
 class Event(NamedTuple):
@@ -60,7 +59,8 @@ class Event(NamedTuple):
         if not (isinstance(undoes, list) and all(isinstance(t, str) for t in (*texts, *undoes))):
             raise ValueError("a field has the wrong type")
         datetime.fromisoformat(at)
-        Learning.from_row(fields if name == "found" else {"kind": "pattern", "text": "-", **fields})
+        rest = {} if name == "found" else {"kind": "pattern", "text": "-"}
+        Learning.from_row({"id": id, **rest, **fields})
         return cls(id, name, at, fields, layer, here)
 
 
@@ -178,7 +178,7 @@ def _precedence(event: Event) -> tuple[object, ...]:
 def _judged(learning: Learning, history: list[Event], closings: list[Event]) -> Learning:
     released = False
     for event in (each for each in history if each.name in _VOUCHING):
-        least = max(learning.confidence, _VALIDATED if event.name == "confirmed" else 1)
+        least = max(learning.confidence, BANDS["validated"] if event.name == "confirmed" else 1)
         learning = learning._replace(
             confidence=event.fields.get("confidence") or least,
             status="active" if learning.status == "pending-review" else learning.status,

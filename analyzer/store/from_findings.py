@@ -27,23 +27,33 @@ def finding_id(learning: Learning) -> str:
 def lessons(findings: Iterable[Finding], anonymise: Callable[[str], str]) -> Iterator[Learning]:
     """Not follow-ups, which are tasks, nor the plans and decisions that only restate phases."""
     for finding in findings:
-        if finding.origin != "derived" or isinstance(finding, AntiPattern):
-            fields: dict[str, Any] = {
-                name: text and anonymise(text) for name, text in wording(finding).items()
-            }
-            if fields:
-                quotes = (
-                    each._replace(quote=anonymise(shorten(each.quote, _QUOTE_CHARS)))
-                    for each in finding.evidence[:_QUOTES]
-                )
-                lesson = Learning(
-                    lesson_id(finding.id), source=CAMPAIGN, evidence=tuple(quotes), **fields
-                )
-                doubtful = isinstance(finding, Pattern) and finding.observation
-                yield lesson._replace(
-                    artifacts=files_named(lesson.wording),
-                    confidence=BANDS["hypothesis" if doubtful else "emerging"],
-                )
+        teaches = finding.origin != "derived" or isinstance(finding, AntiPattern)
+        if teaches and (fields := wording(finding)):
+            yield _lesson(finding, fields, anonymise)
+
+
+def _lesson(finding: Finding, fields: dict[str, Any], anonymise: Callable[[str], str]) -> Learning:
+    quotes = [
+        each._replace(quote=shorten(each.quote, _QUOTE_CHARS))
+        if each.quote[_QUOTE_CHARS:]
+        else each
+        for each in finding.evidence[:_QUOTES]
+    ]
+    # Few have anything to hide, and one look at all their words is the quickest way to know.
+    whole = "\n".join(filter(None, (*fields.values(), *(each.quote for each in quotes))))
+    if anonymise(whole) != whole:
+        fields = {name: text and anonymise(text) for name, text in fields.items()}
+        quotes = [each._replace(quote=anonymise(each.quote)) for each in quotes]
+    shown = (fields.get(name) for name in ("text", "context", "problem", "solution"))
+    doubtful = isinstance(finding, Pattern) and finding.observation
+    return Learning(
+        lesson_id(finding.id),
+        source=CAMPAIGN,
+        evidence=tuple(quotes),
+        artifacts=files_named("\n".join(filter(None, shown))),
+        confidence=BANDS["hypothesis" if doubtful else "emerging"],
+        **fields,
+    )
 
 
 def knowledge_lessons(

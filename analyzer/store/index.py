@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from analyzer.base.files import signature
@@ -103,18 +104,24 @@ class _Update:
         now = {file: f"{release()} {signature(file.path)}" for file in files}
         stale = {f: f.read() for f in files if self._before(f).signature != now[f]}
         same_files = {name for name in self._held if name[0] != "/"} == set(map(ascii, files))
-        if not (same_files and all(_grew(f, data, self._before(f)) for f, data in stale.items())):
+        anew = not (same_files and all(_grew(f, d, self._before(f)) for f, d in stale.items()))
+        if anew:
             for statement in (*(f"DROP TABLE IF EXISTS {t}" for t in _TABLES), *_SCHEMA.split(";")):
                 self._db.execute(statement)
             self._held, stale = {}, {file: stale.get(file) or file.read() for file in files}
-        new: list[str] = []
+        new: defaultdict[str, list[Event]] = defaultdict(list)
         for file, data in stale.items():
             before = self._before(file)
             added, bad = data[before.size :], json.loads(before.bad)
-            new += self._insert(file_events(file, added, before.lines + 1, bad))
+            events = list(file_events(file, added, before.lines + 1, bad))
+            for key, event in zip(self._insert(events), events, strict=True):
+                new[key].append(event)
             crc, lines = zlib.crc32(added, before.crc), before.lines + added.count(b"\n")
             self._note(ascii(file), _Progress(now[file], len(data), crc, lines, json.dumps(bad)))
-        self._fold(new)
+        if anew:  # Then these are all their events, and need not be read back.
+            self._changed = {key: fold(events) for key, events in new.items()}
+        else:
+            self._fold(new)
 
     def take_pages(self, pages: Mapping[str, str]) -> None:
         """Read each knowledge file that has changed, or whose lessons have."""
@@ -132,7 +139,7 @@ class _Update:
                 "SELECT telling FROM learnings WHERE page = ?", (storable(name),)
             )
             keys = shown[name] | {key for [key] in stored}
-            self._fold(keys - self._changed.keys())
+            self._fold([key for key in keys if key not in self._changed])
             said = (telling.said for key in sorted(keys) if (telling := self._changed[key]))
             bad: list[str] = []
             lessons = [each for each in said if page_name(each) == name]
@@ -175,11 +182,11 @@ class _Update:
     def _note(self, name: str, progress: _Progress) -> None:
         self._db.execute("REPLACE INTO files VALUES (?,?,?,?,?,?)", (storable(name), *progress))
 
-    def _insert(self, events: Iterable[Event], page: str | None = None) -> list[str]:
-        keys = []
-        for event in events:
-            keys.append(key := event_key(event.id, event.layer))
-            self._put("events", telling=key, page=page, body=json.dumps(event))
+    def _insert(self, events: Sequence[Event], page: str | None = None) -> list[str]:
+        keys = [event_key(event.id, event.layer) for event in events]
+        rows = zip(keys, repeat(storable(page)), map(json.dumps, events))
+        self._db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
+        for key, event in zip(keys, events, strict=True):
             if event.name == "repeats":
                 other = event_key(event.fields.get("of", ""), event.layer)
                 self._db.execute("REPLACE INTO links VALUES (?1, ?2), (?2, ?1)", (key, other))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 from analyzer.base.evidence import Evidence
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.derived import OUTCOMES
 from analyzer.campaigns.findings import AntiPattern, Decision, Finding, Pattern
 from analyzer.knowledge.blocks import Block, tag_of
@@ -17,7 +18,7 @@ from analyzer.store.pairing import pair_up
 from analyzer.text.paths import files_named
 from analyzer.text.prose import join_sentences
 
-_LINK = re.compile(r"\]\(([^()?#]+)[^()#]*#L(\d{1,9})\)")
+_LINK = lazy_regex(r"\]\(([^()?#]+)[^()#]*#L(\d{1,9})\)")
 
 
 def page_name(learning: Learning) -> str | None:

@@ -1,16 +1,16 @@
 """Which learnings come first in a search, and which are loaded for a task."""
 
-import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.store.model import USER_STATED, Learning, stamp
 
 if TYPE_CHECKING:
     from analyzer.rules.model import Hazard
 
-_NO_ADVICE = re.compile(
+_NO_ADVICE = lazy_regex(
     r"(?i)^\W*(?:defer|postpon)|\b(?:deferred|postponed)\b(?! (?:import|load|execution|evaluation))"
     r"|^\W*(?:all )?(?:phases?|waves?|steps?|sessions?|streams?) \S+ (?:\S+ )?"
     r"(?:complete|done|shipped|started|closed|verified|passed)"

@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+_ENDINGS = "uary|ruary|ch|il|e|y|ust|t|tember|ober|ember|uar|ruar|i"
+_MONTH = rf"(?:{'|'.join(_MONTHS)})(?:{_ENDINGS})?\.?"
 DATE = (
     r"(?<![\w/.-])(?:(?P<iso>\d{4}[-/.]\d\d?[-/.]\d\d?)"
     r"|(?P<local>\d\d?[-/.]\d\d?[-/.]\d{4})"

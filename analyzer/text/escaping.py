@@ -5,10 +5,11 @@ import re
 from urllib.parse import quote
 
 from analyzer.base.evidence import Evidence
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.text.prose import CODE_SPAN, collapse
 
 # An opening `_` or `~` is harmless once nothing can close it.
-_SPECIAL = re.compile(
+_SPECIAL = lazy_regex(
     # The lookahead changes no match. It spares trying each choice at each letter.
     r"(?![^\W_]| )(?:"
     + CODE_SPAN.pattern

@@ -9,14 +9,16 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-_RETRACTION = re.compile(r"~~|<!--|<(?:del|s|strike)>")
-_STRIKING_TAG = re.compile(r"<(/?)(?:del|s|strike)>")
-_LINE_BREAK = re.compile(r"<br ?/?>")
+from analyzer.base.lazy_regex import lazy_regex
+
+_RETRACTION = lazy_regex(r"~~|<!--|<(?:del|s|strike)>")
+_STRIKING_TAG = lazy_regex(r"<(/?)(?:del|s|strike)>")
+_LINE_BREAK = lazy_regex(r"<br ?/?>")
 # A backslash before any other sign is far more often a regex's or a path's.
 _ESCAPABLE = frozenset("\\`*_|<>#[]")
 # CommonMark does not close `**Fix:**text`, which is how Chinese and Japanese are written.
-_TIGHT_BOLD = re.compile(r"(?<![\w*])\*\*(\w[^*`]{0,80}[:：。])\*\*(?=[\w`])")
-_OPENS_EMPHASIS = re.compile(r"(?:^|[\s(\[\"':;,!?>-]|[^\0-\x7f])$")
+_TIGHT_BOLD = lazy_regex(r"(?<![\w*])\*\*(\w[^*`]{0,80}[:：。])\*\*(?=[\w`])")
+_OPENS_EMPHASIS = lazy_regex(r"(?:^|[\s(\[\"':;,!?>-]|[^\0-\x7f])$")
 
 
 @cache

@@ -1,15 +1,15 @@
 """The files that a text names."""
 
-import re
+from analyzer.base.lazy_regex import lazy_regex
 
 _MOST_FILES = 10
-_FILE = re.compile(
+_FILE = lazy_regex(
     r"(?<![\w./*~$:{}<>@-])(?:\./)?((?:[\w.-]{1,80}/){0,12}[\w-][\w.-]{0,80}\."
     r"(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|php|cs|c|cc|cpp|h|s?css|html|vue|sql|sh|tf"
     r"|ya?ml|toml|ini|cfg|conf|json|lock|md|txt)|(?:[\w.-]{1,80}/){0,12}(?:Docker|Make)file)"
     r"(?![\w(/*-]|\.\w)"
 )
-_LIBRARY = re.compile(r"[A-Z]\w+\.js")
+_LIBRARY = lazy_regex(r"[A-Z]\w+\.js")
 
 
 def files_named(text: str) -> tuple[str, ...]:

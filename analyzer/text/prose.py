@@ -3,16 +3,17 @@
 import re
 from functools import lru_cache
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.text.markup import unmarked
 
-CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,600}?)(?<!`)\1(?!`)")
-_SIGN = re.compile(r"[*\\`]|<[a-z!/]|~~|\]\(|(?<![^\W_])_")
+CODE_SPAN = lazy_regex(r"(?<!`)(`{1,3})(?!`)(.{1,600}?)(?<!`)\1(?!`)")
+_SIGN = lazy_regex(r"[*\\`]|<[a-z!/]|~~|\]\(|(?<![^\W_])_")
 # What markdown-it would certainly read as a code span, and as bold.
-_SIMPLE_CODE = re.compile(r"(?<![`\\])`[^`\s](?:[^`]{0,600}[^`\s])?`(?!`)")
-_SIMPLE_BOLD = re.compile(r"(?<!\S)\*\*([^\W_](?:[^*]{0,300}[^*\s])?)\*\*(?=[:,.]?(?: |$))")
-_BRACKETS = re.compile(r"\([^()]*\)|(?<!\w)[\"“][^\"“”()]{1,200}(?<![.!?])[\"”]")
-_ASIDE_SIGN = re.compile('[("“]')
-_SENTENCE_END = re.compile(
+_SIMPLE_CODE = lazy_regex(r"(?<![`\\])`[^`\s](?:[^`]{0,600}[^`\s])?`(?!`)")
+_SIMPLE_BOLD = lazy_regex(r"(?<!\S)\*\*([^\W_](?:[^*]{0,300}[^*\s])?)\*\*(?=[:,.]?(?: |$))")
+_BRACKETS = lazy_regex(r"\([^()]*\)|(?<!\w)[\"“][^\"“”()]{1,200}(?<![.!?])[\"”]")
+_ASIDE_SIGN = lazy_regex('[("“]')
+_SENTENCE_END = lazy_regex(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bz\.B)(?<!\.\.)(?<! )[.!?][\"”')]? (?=\S)"
     r"|[。！？](?=.)"
 )
@@ -23,11 +24,11 @@ _CLAUSE_CUTS = (
     r", |[，；]",
     r" (?:and|with|for|by|via|that|during|from|in) ",
 )
-_ORDINARY_OPENING = re.compile(
+_ORDINARY_OPENING = lazy_regex(
     r"(?:an?|the|its?|we|they|this|that|now?|one|two|all|both|each|every|use|only"
     r"|[a-z]{3,}(?:ed|ing|tion|ment|ors|al|ly))[ ,]"
 )
-_OPENING_CLAUSE = re.compile(r"(Although|Though|While|When|If|Because|After|Before) [^,]+, ")
+_OPENING_CLAUSE = lazy_regex(r"(Although|Though|While|When|If|Because|After|Before) [^,]+, ")
 _MARKERS = r"^(?:(?:#+|[-*+>]|\d+[.)]|\[[ xX]\]) +)+"
 _NAME_CHARS = 100
 _NAME_WORDS = 4

@@ -1,9 +1,9 @@
 """The words and code tokens by which two texts can be told to be about one thing."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.text.prose import code_spans
 from analyzer.text.search_text import FILLER
 from analyzer.text.stems import stem
@@ -17,9 +17,9 @@ phase phases problem ran result rework run running runs seconds session sessions
 tests time times work worked wrong
 """
 _COMMON = FILLER | frozenset(_SHOP_TALK.split())
-_WORD = re.compile(r"[^\W\d_][^\W_]+")
-_CODE_TOKEN = re.compile(r"(?<![\w.-])(?:--?)?[A-Za-z_.][\w.-]{2,80}")
-_CODE_SHAPE = re.compile(r"^--|\w[_.]\w\w|[a-z][A-Z][a-z]|^[A-Z]+\d{3}")
+_WORD = lazy_regex(r"[^\W\d_][^\W_]+")
+_CODE_TOKEN = lazy_regex(r"(?<![\w.-])(?:--?)?[A-Za-z_.][\w.-]{2,80}")
+_CODE_SHAPE = lazy_regex(r"^--|\w[_.]\w\w|[a-z][A-Z][a-z]|^[A-Z]+\d{3}")
 
 
 class Terms(NamedTuple):

@@ -7,16 +7,18 @@ from copy import copy
 from functools import lru_cache
 from typing import NamedTuple
 
+from analyzer.base.lazy_regex import lazy_regex
+
 Table = Mapping[str, Sequence[str]]
 _Phrase = tuple[frozenset[str], ...]
 
-_MASKED = re.compile(r"`[^`]*`|https?://\S+|\[redacted\]")
-_WORD = re.compile(r"\w+(?:[-./']\w+)*|[.;:,()—–⏳❌]|(?<= )--?(?= )")
+_MASKED = lazy_regex(r"`[^`]*`|https?://\S+|\[redacted\]")
+_WORD = lazy_regex(r"\w+(?:[-./']\w+)*|[.;:,()—–⏳❌]|(?<= )--?(?= )")
 _CLAUSE_BREAKS = frozenset([*".;:(—–-", "--", "but", "because", "then", "however"])
 _NEGATION_REACH = 4
-_ACCENT_OR_COUNTER = re.compile(r"[\u0300-\u036f]|^[一二三四五六七八九十]+[、.]")
+_ACCENT_OR_COUNTER = lazy_regex(r"[\u0300-\u036f]|^[一二三四五六七八九十]+[、.]")
 _UNSPACED_SCRIPTS = "\u2e80"
-_LEAD_WORDS = re.compile(r"^(?:(?:what|where we|things that|the|key|main|top|our|[a-e]|[ivx]+) )+")
+_LEAD_WORDS = lazy_regex(r"^(?:(?:what|where we|things that|the|key|main|top|our|[a-e]|[ivx]+) )+")
 
 
 class Wordings(NamedTuple):

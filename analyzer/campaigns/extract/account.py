@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from analyzer.base.evidence import fingerprint
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.extract.antipatterns import without_filler
 from analyzer.campaigns.extract.listed import is_done, is_empty, listed_findings, read_entry
 from analyzer.campaigns.findings import AntiPattern, Findings
@@ -32,8 +33,8 @@ _ACTIONS_AS_CURE = 2
 _BRIEF_WORDS = 20
 # A ticket, a severity or a count, but not an HTTP status.
 _NUMBER = r"\b(?:[A-Z]{2,5}-|SEV ?|P)\d[\d-]*\b|#\d+|\b(?![45]\d\d\b)\d+\b"
-_SEPARATOR = re.compile(r"\s*(?:[:：,|]\s|：|\s[—–-]+\s|—)\s*")
-_SUFFIX = re.compile(
+_SEPARATOR = lazy_regex(r"\s*(?:[:：,|]\s|：|\s[—–-]+\s|—)\s*")
+_SUFFIX = lazy_regex(
     r"(?i) (?:incident )?(?:post-? ?mortem|incident report)$| \((?:[^()]*#|[a-z]{1,5}-?)\d+\)$"
 )
 

@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from analyzer.base.evidence import Evidence
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.extract.patterns import is_complaint
 from analyzer.campaigns.findings import AntiPattern
 from analyzer.campaigns.read.note import FIELD_CHARS, LOG_ROLES, Note, is_nothing
@@ -24,8 +25,8 @@ from analyzer.text.terms import terms
 from analyzer.text.vocabulary import Vocabulary
 
 _RECOUNTING_ROLES = (*LOG_ROLES, "decisions", "review")
-_CHECKPOINT = re.compile(r"(?i)\W*checkpoint[\w -]{0,20}:")
-_LESSON = re.compile(r"\b[Ll]esson\b[^:.\"]{0,40}(?::| is| was)(?: that)? (.+)")
+_CHECKPOINT = lazy_regex(r"(?i)\W*checkpoint[\w -]{0,20}:")
+_LESSON = lazy_regex(r"\b[Ll]esson\b[^:.\"]{0,40}(?::| is| was)(?: that)? (.+)")
 _NAME_WORDS = 4
 _SHORT_NOTE = 250
 

@@ -2,6 +2,7 @@
 
 import re
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.findings import Decision, Outcome
 from analyzer.campaigns.read.note import FIELD_CHARS, Note
 from analyzer.text.prose import join_sentences, mask, sentences, split_once, whole_sentences
@@ -13,8 +14,8 @@ _PURPOSE = (
     r",? (?=so (?!far)|(?:in order )?to (?:avoid|keep|prevent|reduce|save|ensure) |due to "
     r"|for (?:better|maximum|backward|simplicity|speed|safety|consistency))"
 )
-_PHASE = re.compile(r"\bphase (\d+(?:\.\d+)?[a-z]?)\b", re.IGNORECASE)
-_PHASE_TAG = re.compile(r"^(?:Phase|Session|Wave) \d+[a-z]? ?[—–:-] ")
+_PHASE = lazy_regex(r"\bphase (\d+(?:\.\d+)?[a-z]?)\b", re.IGNORECASE)
+_PHASE_TAG = lazy_regex(r"^(?:Phase|Session|Wave) \d+[a-z]? ?[—–:-] ")
 
 
 def decision(note: Note, vocabulary: Vocabulary, *, in_log: bool = True) -> Decision | None:

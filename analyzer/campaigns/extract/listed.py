@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.extract.antipatterns import antipattern
 from analyzer.campaigns.extract.decisions import decision
 from analyzer.campaigns.extract.follow_ups import follow_up
@@ -23,9 +24,9 @@ from analyzer.text.vocabulary import Vocabulary
 
 F = TypeVar("F", bound=Finding)
 _BOOKKEEPING = ("aside", "status", "date", "started", "completed", "files", "times", "confidence")
-_TO_FILL_IN = re.compile(r"\W*(?:\[[^\[\]]*\]\W*|\{+[^{}]*\}+\W*)+|([*_])[^*_]+\1")
-_DIALOGUE = re.compile(r"\W*\w+ \([\w /-]+\)\W{1,4} ?[\"“]")
-_TAG = re.compile(r"^\[[^\[\]]{1,40}\](?!\() *(?=\S)")
+_TO_FILL_IN = lazy_regex(r"\W*(?:\[[^\[\]]*\]\W*|\{+[^{}]*\}+\W*)+|([*_])[^*_]+\1")
+_DIALOGUE = lazy_regex(r"\W*\w+ \([\w /-]+\)\W{1,4} ?[\"“]")
+_TAG = lazy_regex(r"^\[[^\[\]]{1,40}\](?!\() *(?=\S)")
 _NEIGHBOURS = 30
 
 

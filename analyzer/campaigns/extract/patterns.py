@@ -1,7 +1,6 @@
 """Approaches that the sources say worked, and observations that take no side."""
 
-import re
-
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.findings import Pattern
 from analyzer.campaigns.read.note import FIELD_CHARS, LOG_ROLES, Note
 from analyzer.text.prose import (
@@ -15,7 +14,7 @@ from analyzer.text.prose import (
 from analyzer.text.vocabulary import Vocabulary
 
 # "When" is left out of the group, since the field is shown as "Applies when".
-_CONDITION = re.compile(
+_CONDITION = lazy_regex(
     r"\b(?:[Ww]hen(?:ever)? |(?=for any |as long as ))([^,.;—–()]{8,160})(?=[,.;]|$)"
 )
 

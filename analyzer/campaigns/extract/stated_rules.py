@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from analyzer.base.evidence import Evidence
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.read.document import descendants
 from analyzer.campaigns.read.note import Note
 from analyzer.campaigns.read.outline import Passage, quote
@@ -12,13 +13,13 @@ from analyzer.campaigns.sources import StatedRule
 from analyzer.text.prose import CODE_SPAN, code_spans, collapse, short_name
 from analyzer.text.vocabulary import Vocabulary
 
-_MENTION = re.compile(r"regex|file ?pattern", re.IGNORECASE)
-_IN_PROSE = re.compile(
+_MENTION = lazy_regex(r"regex|file ?pattern", re.IGNORECASE)
+_IN_PROSE = lazy_regex(
     r"\b(?:regexp?|pattern)\W{0,4}`(?P<regex>[^`]+)`[^`]{0,60}?"
     r"\b(?:in|on|for|under|across|to|files?|file ?pattern|glob|scope)\W{0,4}`(?P<files>[^`]+)`",
     re.IGNORECASE,
 )
-_FILES = re.compile(r"[*/$]|\.\w+$")
+_FILES = lazy_regex(r"[*/$]|\.\w+$")
 
 
 def stated_rules(

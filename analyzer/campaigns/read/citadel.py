@@ -5,6 +5,7 @@ import unicodedata
 from pathlib import PurePosixPath
 
 from analyzer.base.encoding import tidy
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.base.secrets import Secrets
 from analyzer.campaigns.extract.antipatterns import antipattern, corroboration
 from analyzer.campaigns.extract.decisions import decision
@@ -22,10 +23,10 @@ from analyzer.campaigns.read.phases import read_phases
 from analyzer.campaigns.sources import Source
 from analyzer.text.vocabulary import Vocabulary
 
-_CAMPAIGN_MARKS = re.compile(
+_CAMPAIGN_MARKS = lazy_regex(
     r"(?im)^#+ \W*(?:campaign ?[:—–-]|(?:decision log|feature ledger|active context|phases)\W*$)"
 )
-_POSTMORTEM_MARKS = re.compile(r"(?im)^[>*\s-]{0,6}campaign\**:|^#+ [\W\d]{0,6}what broke\W*$")
+_POSTMORTEM_MARKS = lazy_regex(r"(?im)^[>*\s-]{0,6}campaign\**:|^#+ [\W\d]{0,6}what broke\W*$")
 
 
 def claims(page: Page) -> bool:

@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.read.document import Item, Section
 from analyzer.text.dates import without_leading_date
 from analyzer.text.prose import plain
 from analyzer.text.vocabulary import Vocabulary
 
 _SIGNS = r"[^\w*_`\[(\"]{0,6}"
-_LABEL = re.compile(rf"{_SIGNS}[*_]{{0,2}}([^:：*\n`]{{2,40}}?)[*_]{{0,2}} ?[:：][*_]{{0,2}}\s*")
-_BOLD_LINE = re.compile(rf"{_SIGNS}(\*\*|__)((?:(?!\1).){{2,200}})\1(?: \([^()]*\))?[\W]{{0,4}}")
-_BOLD_LEAD = re.compile(rf"{_SIGNS}(?:\*\*|__)")
-_FILING = re.compile(r"(?i)\W*(?:session|day|week|sprint|story|epic|phase|milestone) \d")
-_NUMBERED = re.compile(r"\W*\d{1,2}(?:[.)]|\.\d\.?) ")
-_LABELLED_LINE = re.compile(r"\*\*[^*:\n]{2,40}(?::\*\*|\*\* ?:)")
-_LIST_LINE = re.compile(r"\s*(?:[-*]|\d+[.)]) +(?:\[.\] )?")
+_LABEL = lazy_regex(rf"{_SIGNS}[*_]{{0,2}}([^:：*\n`]{{2,40}}?)[*_]{{0,2}} ?[:：][*_]{{0,2}}\s*")
+_BOLD_LINE = lazy_regex(rf"{_SIGNS}(\*\*|__)((?:(?!\1).){{2,200}})\1(?: \([^()]*\))?[\W]{{0,4}}")
+_BOLD_LEAD = lazy_regex(rf"{_SIGNS}(?:\*\*|__)")
+_FILING = lazy_regex(r"(?i)\W*(?:session|day|week|sprint|story|epic|phase|milestone) \d")
+_NUMBERED = lazy_regex(r"\W*\d{1,2}(?:[.)]|\.\d\.?) ")
+_LABELLED_LINE = lazy_regex(r"\*\*[^*:\n]{2,40}(?::\*\*|\*\* ?:)")
+_LIST_LINE = lazy_regex(r"\s*(?:[-*]|\d+[.)]) +(?:\[.\] )?")
 _GROUP_WORDS = 3
 _INTRODUCTION_WORDS = 25
 

@@ -3,11 +3,12 @@
 import re
 
 from analyzer.base.errors import LearnError
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.base.yaml_text import load_yaml, value_spans
 from analyzer.campaigns.read.document import Document, Item
 
-_KEY_VALUE = re.compile(r"^([\w -]+):[ \t]*(.*)$", re.MULTILINE)
-_LISTED = re.compile(r"^ *- +(.+)", re.MULTILINE)
+_KEY_VALUE = lazy_regex(r"^([\w -]+):[ \t]*(.*)$", re.MULTILINE)
+_LISTED = lazy_regex(r"^ *- +(.+)", re.MULTILINE)
 
 
 def split_front_matter(text: str, path: str) -> tuple[dict[str, str], int]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.extract.account import Parts, incident, subject_of
 from analyzer.campaigns.extract.listed import listed_findings
 from analyzer.campaigns.findings import Findings
@@ -17,7 +18,7 @@ from analyzer.text.markup import standing
 from analyzer.text.vocabulary import plain_label
 
 # The body is YAML in looks only, and markdown would run its keys together.
-_KEY = re.compile(
+_KEY = lazy_regex(
     r"(?:[-*] )?[*_]{0,2}([A-Za-z][A-Za-z_ ]{1,24}?)[*_]{0,2}:[*_]{0,2}(?: +|(?=\n)|$)"
 )
 _ROLES = {"root cause": "cause", "fix": "cure", "fix applied": "cure", "actual": "effect"}
@@ -26,7 +27,7 @@ _OTHER_KEYS = (
     *("verification", "files changed", "commit", "commits", "status"),
 )
 _WORKING_NOTES = ("current focus", "evidence", "eliminated")
-_LIST_MARK = re.compile(r"(?m)^\s*(?:[-*]|\d+[.)]) +")
+_LIST_MARK = lazy_regex(r"(?m)^\s*(?:[-*]|\d+[.)]) +")
 
 
 def _is_knowledge_base(page: Page) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import PurePosixPath
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.read.document import Document
 from analyzer.campaigns.read.outline import Outline
 from analyzer.campaigns.sources import Period
@@ -13,10 +14,10 @@ from analyzer.text.prose import code_spans, plain
 from analyzer.text.vocabulary import Vocabulary, plain_label
 
 _HASH = r"(?<![\w/:.#-])(?=[0-9a-f]*\d)[0-9a-f]{7,40}(?![\w/-])"
-_COMMITS = re.compile(
+_COMMITS = lazy_regex(
     rf"({_HASH})(?:`?(?:\.\.\.?| (?:through|to) )`?((?=[0-9a-f]*\d)[0-9a-f]{{7,40}})\b)?"
 )
-_SESSION_END = re.compile(r"<!-- session-end: (\S+)")
+_SESSION_END = lazy_regex(r"<!-- session-end: (\S+)")
 
 
 def date_notice(path: str, stated: Iterable[str]) -> Iterator[str]:

@@ -3,14 +3,15 @@
 import re
 from dataclasses import replace
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.base.secrets import Secrets
 from analyzer.campaigns.read.citadel import read_source
 from analyzer.campaigns.sources import Source
 from analyzer.text.vocabulary import Vocabulary
 
-_SUFFIX = re.compile(r"-(anti-?)?patterns$", re.IGNORECASE)
-_OUR_LINKS = re.compile(r" \(\[[^\]\n]{1,300}, line \d+\]\(\S+\)(?:, proposed)?\)")
-_TITLE = re.compile(r"^#+ *(anti-?)?patterns? ?[:—-]", re.IGNORECASE | re.MULTILINE)
+_SUFFIX = lazy_regex(r"-(anti-?)?patterns$", re.IGNORECASE)
+_OUR_LINKS = lazy_regex(r" \(\[[^\]\n]{1,300}, line \d+\]\(\S+\)(?:, proposed)?\)")
+_TITLE = lazy_regex(r"^#+ *(anti-?)?patterns? ?[:—-]", re.IGNORECASE | re.MULTILINE)
 
 
 def is_knowledge(path: str, text: str) -> bool:

@@ -1,9 +1,9 @@
 """A write-up's sections, sorted into the parts of an incident and the entries of its lists."""
 
-import re
 from collections import defaultdict
 
 from analyzer.base.evidence import Evidence
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.read.document import Document, Item, Section
 from analyzer.campaigns.read.entries import (
     Entries,
@@ -27,7 +27,7 @@ LISTS = (
 # Their subheadings are more often sections than entries.
 _CONTAINERS = ("patterns", "follow_ups", "deviations", *PARTS)
 _UNREAD = ("timeline", "skipped")
-_ENTRY_HEADING = re.compile(r"\W*([^\W\d][\w -]{2,24}?)( #?\d{1,2})? ?(?:[:：]| [—–-]) *(.+)")
+_ENTRY_HEADING = lazy_regex(r"\W*([^\W\d][\w -]{2,24}?)( #?\d{1,2})? ?(?:[:：]| [—–-]) *(.+)")
 _HEADING_WORDS = 6
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.extract.listed import findings_of_notes
 from analyzer.campaigns.read.document import Item, Section, subsections
 from analyzer.campaigns.read.entries import label_of
@@ -14,7 +15,7 @@ from analyzer.text.escaping import code
 from analyzer.text.prose import join_sentences
 from analyzer.text.vocabulary import plain_label
 
-_ENTRY = re.compile(r"\W*(LRN|ERR|FEAT)-\d{8}-\w+\W*(.*)")
+_ENTRY = lazy_regex(r"\W*(LRN|ERR|FEAT)-\d{8}-\w+\W*(.*)")
 _FIELDS = {
     "summary": "title",
     "requested capability": "title",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from analyzer.base import limits
 from analyzer.base.errors import LearnError
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.read.document import Document, Item, Section
 from analyzer.campaigns.read.front_matter import split_front_matter
 from analyzer.text.markup import standing
@@ -15,23 +16,23 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-_FENCE = re.compile(r"\s*(?:[-*+] +)?(`{3,}(?!.*`)|~{3,})")
-_QUOTE_MARKS = re.compile(r"^(\s*(?:(?:[-*+]|\d+[.)]) +)*)(?:> ?)+")
-_ODD_BULLET = re.compile(r"^(\s*)[•◦▪‣●·–](?=\s)")
-_TIGHT_HEADING = re.compile(r"^(#{2,6})(?=[^\s#])")
-_HTML_HEADING = re.compile(
+_FENCE = lazy_regex(r"\s*(?:[-*+] +)?(`{3,}(?!.*`)|~{3,})")
+_QUOTE_MARKS = lazy_regex(r"^(\s*(?:(?:[-*+]|\d+[.)]) +)*)(?:> ?)+")
+_ODD_BULLET = lazy_regex(r"^(\s*)[•◦▪‣●·–](?=\s)")
+_TIGHT_HEADING = lazy_regex(r"^(#{2,6})(?=[^\s#])")
+_HTML_HEADING = lazy_regex(
     r"</?details[^<>]*>|(?:<details[^<>]*>)?<(?:h([1-6])|summary)[^<>]*>(?:<\w+>)?([^<>]+)(?:</\w+>)+"
 )
-_MARKER = re.compile(r"^[\s>]*(?:(?:[-*+•◦▪‣●·–]|\d+[.)])\s+)?")
-_CHECK_BOX = re.compile(r"\[([ xX])\]\s+")
-_CELL_PIECE = re.compile(r"\\\||`[^`]*`|\|")
-_HEADING = re.compile(r"#{2,6} +\S")
-_LINK_DEFINITION = re.compile(
+_MARKER = lazy_regex(r"^[\s>]*(?:(?:[-*+•◦▪‣●·–]|\d+[.)])\s+)?")
+_CHECK_BOX = lazy_regex(r"\[([ xX])\]\s+")
+_CELL_PIECE = lazy_regex(r"\\\||`[^`]*`|\|")
+_HEADING = lazy_regex(r"#{2,6} +\S")
+_LINK_DEFINITION = lazy_regex(
     r" {0,3}\[([^\[\]]{1,200})\]: +<?(?:\w+://|[./#])\S*(?: +[\"'(].*)?\s*"
 )
-_REFERENCE = re.compile(r"\[([^\[\]]{1,200})\](?:\[([^\[\]]{0,200})\]|(?![(\[]))")
+_REFERENCE = lazy_regex(r"\[([^\[\]]{1,200})\](?:\[([^\[\]]{0,200})\]|(?![(\[]))")
 # What may follow a struck-out item and only say what became of it.
-_EPITAPH = re.compile(
+_EPITAPH = lazy_regex(
     r"[\s*.]*(?:$|[—–(\[:✅✓✔-](?!>)|(?:done|fixed|resolved|reverted|superseded|reason)\b)", re.I
 )
 _MOST_OPEN_FENCES = 3

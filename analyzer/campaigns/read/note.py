@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from analyzer.base.evidence import Evidence, fingerprint
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.read.outline import Passage, quote
 from analyzer.campaigns.read.statement import Statement, read_statement
 from analyzer.text.vocabulary import Vocabulary
@@ -16,8 +17,8 @@ LOG_ROLES = ("ledger", "notes", "completion")
 _ID_WORDS = 12
 _STATED_QUOTES = 3
 _DENIAL_WORDS = 9
-_EVIDENCE = re.compile(r"[*_ ]*Evidence(?: \(\w+\))?[*_]*:[*_]* *", re.IGNORECASE)
-_OUR_LINK = re.compile(r"\[[^\]]*, line \d+\]\(")
+_EVIDENCE = lazy_regex(r"[*_ ]*Evidence(?: \(\w+\))?[*_]*:[*_]* *", re.IGNORECASE)
+_OUR_LINK = lazy_regex(r"\[[^\]]*, line \d+\]\(")
 _UNREAD_ROLES = (
     "header",
     "ignore",
@@ -28,7 +29,7 @@ _UNREAD_ROLES = (
     "conditions",
     "phase",
 )
-_PLACEHOLDER = re.compile(r"\W*(?:\{[^{}]*\}|<[^<>]*>|n/?a)?\W*", re.IGNORECASE)
+_PLACEHOLDER = lazy_regex(r"\W*(?:\{[^{}]*\}|<[^<>]*>|n/?a)?\W*", re.IGNORECASE)
 
 
 class Note(NamedTuple):

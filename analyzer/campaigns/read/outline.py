@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from analyzer.base.evidence import Evidence
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.read.document import Document, Item, Section, descendants
 from analyzer.text.dates import without_leading_date
 from analyzer.text.prose import collapse, plain, sentences, shorten
@@ -24,14 +25,14 @@ LISTING_ROLES = frozenset(
         "rules",
     )
 )
-PHASE_HEADING = re.compile(
+PHASE_HEADING = lazy_regex(
     r"\W*(?:\d+[.)] +)?(?:phase|tier|wave|step|milestone) +(\d+(?:\.\d+)?[a-z]?)\b"
     r"\**\s*(?:[:.—–-]+\**\s*|(?=[(\[])|$)",
     re.IGNORECASE,
 )
-_GROUP_HEADING = re.compile(r"\W*(?:session|day|sprint|round|loop) +\d", re.IGNORECASE)
-_LABEL = re.compile(r"[*_]{0,2}([^:*\n]{2,40})[*_]{0,2}:")
-_PROPERTY = re.compile(r"\*\*[^*:]{2,30}(?::\*\*|\*\*:)")
+_GROUP_HEADING = lazy_regex(r"\W*(?:session|day|sprint|round|loop) +\d", re.IGNORECASE)
+_LABEL = lazy_regex(r"[*_]{0,2}([^:*\n]{2,40})[*_]{0,2}:")
+_PROPERTY = lazy_regex(r"\*\*[^*:]{2,30}(?::\*\*|\*\*:)")
 _TITLE_LABELS = ("campaign", "postmortem", "post mortem")
 _QUOTE_CHARS = 300
 _QUOTE_LINES = 40

@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.extract.stated_rules import stated_rules
 from analyzer.campaigns.findings import Findings
 from analyzer.campaigns.read.document import Document, Section, subsections
@@ -19,9 +20,9 @@ from analyzer.text.prose import plain
 from analyzer.text.vocabulary import Vocabulary
 
 _HEADER_LINES = 30
-_LABELLED = re.compile(r"(?m)(?:^|\| )[\W_]{0,6}(\w[\w ]{0,24}?)[*_ ]*[:：|][*_ ]*([^|\n]{6,60})")
-_ENTRY_DATE = re.compile(r"(?m)^(?:#{2,4} |\W{0,4}(?:Logged|Shipped|Date)\W{1,4})(.{6,60})")
-_PLACEHOLDER = re.compile(r"(?i)\{[^{}]*\}|<[^<>]*>|\[[^\[\]\d]*\]|yyyy-mm(?:-dd)?|\btemplate\b")
+_LABELLED = lazy_regex(r"(?m)(?:^|\| )[\W_]{0,6}(\w[\w ]{0,24}?)[*_ ]*[:：|][*_ ]*([^|\n]{6,60})")
+_ENTRY_DATE = lazy_regex(r"(?m)^(?:#{2,4} |\W{0,4}(?:Logged|Shipped|Date)\W{1,4})(.{6,60})")
+_PLACEHOLDER = lazy_regex(r"(?i)\{[^{}]*\}|<[^<>]*>|\[[^\[\]\d]*\]|yyyy-mm(?:-dd)?|\btemplate\b")
 
 
 @dataclass

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.read.document import Section
 from analyzer.campaigns.read.outline import PHASE_HEADING, Outline, Passage, quote
 from analyzer.campaigns.sources import Phase, PhaseState
 from analyzer.text.prose import plain
 from analyzer.text.vocabulary import Vocabulary, plain_label
 
-_NUMBER = re.compile(r"(?:phase |p)?(\d+(?:\.\d+)?[a-z]?)", re.IGNORECASE)
+_NUMBER = lazy_regex(r"(?:phase |p)?(\d+(?:\.\d+)?[a-z]?)", re.IGNORECASE)
 _NAME_COLUMNS = ("name", "title", "phase", "description", "goal", "summary", "task", "scope")
-_TRAILING_STATE = re.compile(r"(.*\S) +(?:[(\[]([^()\[\]]*)[)\]]|[—–←-] ([^—–←]*))$")
+_TRAILING_STATE = lazy_regex(r"(.*\S) +(?:[(\[]([^()\[\]]*)[)\]]|[—–←-] ([^—–←]*))$")
 
 
 def read_phases(outline: Outline, vocabulary: Vocabulary) -> tuple[Phase, ...]:

@@ -4,23 +4,24 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.read.document import Item, descendants
 from analyzer.text.dates import first_date, without_leading_date
 from analyzer.text.escaping import code
 from analyzer.text.prose import join_sentences, mask_code, plain
 from analyzer.text.vocabulary import Vocabulary
 
-_LABEL = re.compile(
+_LABEL = lazy_regex(
     r"(?:^|(?<=\n)|(?<=[.;!?)—–\0*-] )|(?<=[。；])|(?=\*\*))[*_]{0,2}"
     r"([^\W\d_][\w '/-]{1,30}?)(?: \([^()]{0,40}\))?[*_]{0,2}"
     r"(?:(?:(?<=\*) )?:[*_]{0,2}(?:\s+|$|(?=[A-Z\0]))|：[*_]{0,2}\s*)"
 )
-_BOLD_LEAD = re.compile(r"(\*\*|__)(.{1,300}?)\1\s*([:：.—–-]*)\s*", re.DOTALL)
-_NUMBERING = re.compile(r"^(\*\*)?(?:#?\d+[.):]|[A-Z]{1,3}-?\d+[.:]|\d+ [—–-])\s+")
+_BOLD_LEAD = lazy_regex(r"(\*\*|__)(.{1,300}?)\1\s*([:：.—–-]*)\s*", re.DOTALL)
+_NUMBERING = lazy_regex(r"^(\*\*)?(?:#?\d+[.):]|[A-Z]{1,3}-?\d+[.:]|\d+ [—–-])\s+")
 # "504: the gateway gave up" and "S3: the bucket was public" are not numbered.
-_SUBJECT = re.compile(r"(?:\*\*)?(?:[1-5]\d\d(?::| [—–-])|(?:S3|EC2):)")
-_LEADING_SIGNS = re.compile(r"^[\u2190-\u2bff\ufe0f\U0001f000-\U0001faff\s]+")
-_PICTURE = re.compile(r"!\[[^\]]*\]\([^()]*\)|<img [^<>]*>")
+_SUBJECT = lazy_regex(r"(?:\*\*)?(?:[1-5]\d\d(?::| [—–-])|(?:S3|EC2):)")
+_LEADING_SIGNS = lazy_regex(r"^[\u2190-\u2bff\ufe0f\U0001f000-\U0001faff\s]+")
+_PICTURE = lazy_regex(r"!\[[^\]]*\]\([^()]*\)|<img [^<>]*>")
 _INLINE_CODE_CHARS = 120
 # More than fills any field.
 _MOST_ITEMS = 40

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.jsregex.glance import could_match
 from analyzer.jsregex.matching import matcher
 from analyzer.rules.languages import is_test, language_of, sample_path, scope
@@ -12,10 +13,10 @@ from analyzer.rules.sources.failure_text import NOT_WEIGHTY, FailureText
 from analyzer.rules.sources.sites import Changes, commit_evidence
 from analyzer.text.prose import code_spans, sentences
 
-_CLEARED = re.compile(
+_CLEARED = lazy_regex(
     r"(?i)\b(?:suspected|ruled out|unrelated|innocent|not (?:the cause|at fault|to blame))"
 )
-_RECOMMENDED = re.compile(r"(?i)(?<!never )(?<!not )(?:\b(?:used?|with|to|prefer)|→) `([^`]+)`")
+_RECOMMENDED = lazy_regex(r"(?i)(?<!never )(?<!not )(?:\b(?:used?|with|to|prefer)|→) `([^`]+)`")
 
 
 def catalogue_candidates(

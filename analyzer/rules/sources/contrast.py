@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.jsregex.matching import escape, matcher
 from analyzer.rules.languages import language_of, sample_path, scope
 from analyzer.rules.model import Candidate, Confidence, Example
@@ -33,10 +34,10 @@ _SWAPS = (
 # Advice in a cure; in the story of the mistake the same words name the two the other way round.
 _PREFERENCE = rf"{_GOOD}{_GAP},? (?:instead of|rather than|over|not|never|in place of) {_BAD}"
 _RECOMMENDS = r"\b(?:use|prefer|call|switch to|should)\b[^`.;]{0,30}$"
-_DISOWNING = re.compile(
+_DISOWNING = lazy_regex(
     r"(?i)\b(?:not|never|revert\w*|undid|undo\w*|rolled back|tried|considered)\b|n't\b"
 )
-_LIMITING = re.compile(
+_LIMITING = lazy_regex(
     r"(?i)\b(?:only|elsewhere|other (?:callers|places|uses)|in this (?:one )?(?:case|place))\b"
 )
 _READ_FILES = 300

@@ -2,15 +2,17 @@
 
 import re
 
-_PYTHON = re.compile(
+from analyzer.base.lazy_regex import lazy_regex
+
+_PYTHON = lazy_regex(
     r"^[ \t]*(?:from +(\S+) +import +(\([^)]*\)|[^\n]+)|import +([^\n]+))", re.MULTILINE
 )
-_JAVASCRIPT = re.compile(
+_JAVASCRIPT = lazy_regex(
     r"""\bimport\s([^;'"]{1,600}?)\sfrom\s*['"]([^'"]+)"""
     r"""|\b(?:const|let|var)\s([^=;]{1,600})=\s*require\(['"]([^'"]+)"""
 )
-_GO = re.compile(r'^[ \t]*(?:import +)?(?:(\w+) +)?"([\w./-]+)"[ \t]*(?://.*)?\r?$', re.MULTILINE)
-_RUST = re.compile(r"\buse +([\w:]+[^;]{0,600});")
+_GO = lazy_regex(r'^[ \t]*(?:import +)?(?:(\w+) +)?"([\w./-]+)"[ \t]*(?://.*)?\r?$', re.MULTILINE)
+_RUST = lazy_regex(r"\buse +([\w:]+[^;]{0,600});")
 GLOBALS = {
     "javascript": frozenset(
         """

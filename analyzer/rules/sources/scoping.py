@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.rules.languages import scope
 from analyzer.rules.proof import Tree, tree_hits
 
-_LIMITED_TO = re.compile(
+_LIMITED_TO = lazy_regex(
     r"\b(?:only (?:in|inside|under|within|for)|(?:anywhere|everything|all \w+) (?:in|under)|under"
     r"|inside|within|never in) `?([\w.-]+(?:/[\w.-]+)*/)(?:\*[*/.\w]*)?`?(?![\w-])",
     re.IGNORECASE,

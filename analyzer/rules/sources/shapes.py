@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.jsregex.matching import escape
 
 LITERAL = r"\d+(?:\.\d+)?|[Tt]rue|[Ff]alse|None|nil|null|undefined"
-_API = re.compile(
+_API = lazy_regex(
     r"(?:await |new )?(?P<name>\.?[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_$][\w$]*)*!?)"
     r"(?:(?P<call>\()(?P<arguments>.*?)\)?)?;?"
 )

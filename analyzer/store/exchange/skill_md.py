@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.store.exchange import foreign
 from analyzer.store.exchange.foreign import Format, Row
 from analyzer.store.model import Learning
 
 START, END = "<!-- LEARNINGS START -->", "<!-- LEARNINGS END -->"
-_HEADING = re.compile(r"#{2,4} +Learning +(\S+)", re.IGNORECASE)
-_PAIR = re.compile(r"(?:- )?([A-Za-z_][\w-]*): ?(.*)")
+_HEADING = lazy_regex(r"#{2,4} +Learning +(\S+)", re.IGNORECASE)
+_PAIR = lazy_regex(r"(?:- )?([A-Za-z_][\w-]*): ?(.*)")
 _PROSE = ("context", "problem", "solution", "reason")
 _KINDS = {"bug-fix": "antipattern", "negative": "antipattern"}
 _TYPES = {"antipattern": "anti-pattern", "preference": "preference", "stakeholder": "preference"}

@@ -1,9 +1,9 @@
 """Citadel's compiled .planning/wiki/*.md, and the pattern libraries of its /evolve. Read only."""
 
-import re
 from collections.abc import Iterator
 
 from analyzer.base.encoding import tidy
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.read.document import Section, descendants, subsections
 from analyzer.campaigns.read.markdown import parse_markdown
 from analyzer.store.exchange import wiki_staging
@@ -12,10 +12,10 @@ from analyzer.text.prose import collapse
 from analyzer.text.vocabulary import Vocabulary
 
 FORMAT = wiki_staging.FORMAT._replace(name="wiki")
-_PLACE = re.compile(r"(?:^|/)(?:wiki/[^/]+|evolve/[^/]+/pattern-library)\.md$")
-_SIGN = re.compile(r"(?im)^(?:last-compiled:|# Pattern Library|\W*Last confirmed\W*:)")
-_LABEL = re.compile(r"(?m)^[ \t]*\*\*([\w -]{2,30}?)(?::\*\*|\*\*:)")
-_NUMBER = re.compile(r"^(?:[A-Z]{1,3}-)?\d+[.:] +")
+_PLACE = lazy_regex(r"(?:^|/)(?:wiki/[^/]+|evolve/[^/]+/pattern-library)\.md$")
+_SIGN = lazy_regex(r"(?im)^(?:last-compiled:|# Pattern Library|\W*Last confirmed\W*:)")
+_LABEL = lazy_regex(r"(?m)^[ \t]*\*\*([\w -]{2,30}?)(?::\*\*|\*\*:)")
+_NUMBER = lazy_regex(r"^(?:[A-Z]{1,3}-)?\d+[.:] +")
 # Each label under the name that a staged record has for it.
 _KEYS = {"how-to-avoid": "avoidance", "fix": "avoidance", "axis-class": "topic"}
 _LESSON = {"mechanism", "failure-mode", "avoidance", "rationale"}

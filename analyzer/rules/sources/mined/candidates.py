@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from analyzer.base.evidence import Evidence
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.rules.languages import scope
 from analyzer.rules.model import Candidate
 from analyzer.rules.proof import Tree, tree_hits
@@ -23,7 +24,7 @@ from analyzer.rules.sources.shapes import CodeShape, are_siblings
 from analyzer.rules.sources.sites import Changes, commit_evidence
 from analyzer.text.prose import collapse, shorten
 
-_APPROVING = re.compile(
+_APPROVING = lazy_regex(
     r"(?i)^[^.;]*\b(?:fine|ok|okay|allowed|acceptable|stays|remains|elsewhere)\b"
 )
 

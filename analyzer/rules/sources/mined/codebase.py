@@ -3,12 +3,13 @@
 import re
 from sys import stdlib_module_names
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.rules.languages import is_test, language_of
 from analyzer.rules.proof import Tree
 from analyzer.rules.sources.scoping import defines
 
-_GENERATED = re.compile(r"(?:^|/)(?:_?vendor|third_party|node_modules|dist)/|\.(?:min|pb|gen)\.")
-_SAMPLES = re.compile(
+_GENERATED = lazy_regex(r"(?:^|/)(?:_?vendor|third_party|node_modules|dist)/|\.(?:min|pb|gen)\.")
+_SAMPLES = lazy_regex(
     r"(?:^|/)(?:examples?|demos?|bench\w*|playground|fixtures|templates?(?:-[^/]*)?)/"
 )
 _NODE_MODULES = frozenset(

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.rules.sources.shapes import IDIOMS, LITERAL, CodeShape
 from analyzer.rules.sources.sites import Hunk, Site, is_code, successor
 
-_STRING = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1""")
-_TRAILING_COMMENT = re.compile(r"\s(?:#|//).*")
-_NAME = re.compile(
+_STRING = lazy_regex(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1""")
+_TRAILING_COMMENT = lazy_regex(r"\s(?:#|//).*")
+_NAME = lazy_regex(
     r"(?<![\w$])(\.?[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_$][\w$]*)*(?:!(?=\())?)(\(?)"
 )
-_SOLE_LITERAL = re.compile(rf"\s*({LITERAL})\s*\)")
-_FLAG = re.compile(r"\b\w+=(?:True|False|None)\b")
-_NOT_A_USE = re.compile(
+_SOLE_LITERAL = lazy_regex(rf"\s*({LITERAL})\s*\)")
+_FLAG = lazy_regex(r"\b\w+=(?:True|False|None)\b")
+_NOT_A_USE = lazy_regex(
     r"\s*(?:import|from|use|package|def|class|type|(?:pub )?fn|func|function)\s"
 )
 _KEYWORDS = frozenset(

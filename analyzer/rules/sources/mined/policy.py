@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.rules.languages import language_of
 from analyzer.rules.proof import Tree
 from analyzer.rules.sources.imports import imported_names
@@ -17,15 +18,15 @@ from analyzer.rules.sources.sites import Changes, Site
 Owner = Literal["language", "library", "object", "project", "dropped"]
 
 _AGREEMENT = 0.8
-_UPGRADE_OR_RENAME = re.compile(
+_UPGRADE_OR_RENAME = lazy_regex(
     r"(?i)\b(?:upgrad|bump|renam|naming|typo|revert|api change|adapt to|mov(?:e|ing)\b"
     r"|updat\w* (?:\S+ ){0,3}(?:to v?\d|version)|migrat\w+ to \S+ v?\d)"
 )
-_FIX = re.compile(r"(?i)\b(?:fix|bug|security|regression)")
-_POLICY = re.compile(
+_FIX = lazy_regex(r"(?i)\b(?:fix|bug|security|regression)")
+_POLICY = lazy_regex(
     r"(?i)deprecat|security|unsafe|everywhere|consistent|policy|\ball (?:use|call)"
 )
-_LOCAL_GAIN = re.compile(r"(?i)^(?:perf|test)\b|\b(?:simplif|faster|speed|compact|optimi[sz])")
+_LOCAL_GAIN = lazy_regex(r"(?i)^(?:perf|test)\b|\b(?:simplif|faster|speed|compact|optimi[sz])")
 
 
 class Replacement(NamedTuple):
