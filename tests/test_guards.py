@@ -8,6 +8,8 @@ from analyzer.jsregex.glance import could_cover, could_match
 from analyzer.jsregex.globs import glob_to_regex
 from analyzer.jsregex.matching import matcher
 from analyzer.rules import citadel_gate
+from analyzer.rules.guards.matching import fires
+from analyzer.rules.guards.model import Guard
 
 GUARDS = ".planning/knowledge/guards.jsonl"
 
@@ -187,3 +189,18 @@ def test_a_glob_may_be_longer_than_the_name_of_a_file(project, kind):
 def test_a_continued_line_is_one_line(project, scope):
     examples = ["--bad", "git push \\\n  --force", "--good", "git push\nrm --force x"]
     assert add(project, "push .*--force", "--on", "command", "--scope", scope, *examples).code == 0
+
+
+@pytest.mark.parametrize("on", ["error", "edit"])
+@pytest.mark.parametrize(
+    ("pattern", "unless", "text", "expected"),
+    [
+        ("^fatal:", "", "Cloning\nfatal: no remote\n", True),
+        ("^fatal:", "", "Cloning\nnot fatal: no remote\n", False),
+        ("denied$", "", "access denied\r\nbye\r\n", True),
+        ("^fatal:", "^retrying$", "fatal: no remote\nretrying\ndone\n", False),
+        ("^fatal:", "^retrying$", "fatal: no remote\nnot retrying\n", True),
+    ],
+)
+def test_an_anchor_is_the_end_of_a_line(on, pattern, unless, text, expected):
+    assert fires(Guard(on, pattern, unless), text) is expected

@@ -19,10 +19,12 @@ def fires(guard: Guard, text: str) -> bool:
     """On a shell line, on a command's output, or on a piece of code."""
     if guard.on == "edit":
         return next(edit_hits(guard, "", text, None), None) is not None
-    whole = text.replace("\\\n", " ") if guard.on == "command" else text
-    if guard.on == "command" and not could_match(guard.pattern, whole):
+    if guard.on == "error":
+        return matcher(with_line_anchors(guard.pattern)).test(text) and not _spared(guard, text)
+    whole = text.replace("\\\n", " ")
+    if not could_match(guard.pattern, whole):
         return False
-    if guard.on == "error" or guard.scope == "line":
+    if guard.scope == "line":
         return matcher(guard.pattern).test(whole) and not _spared(guard, whole)
     from analyzer.rules.guards.shell import simple_commands
 
@@ -38,7 +40,10 @@ def _runs(guard: Guard, command: str) -> bool:
 
 
 def _spared(guard: Guard, text: str) -> bool:
-    return bool(guard.unless) and matcher(guard.unless).test(text)
+    if not guard.unless:
+        return False
+    unless = guard.unless if guard.on == "command" else with_line_anchors(guard.unless)
+    return matcher(unless).test(text)
 
 
 def covers(guard: Guard, path: str) -> bool:
