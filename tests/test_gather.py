@@ -97,3 +97,17 @@ def test_an_empty_repository_and_inherited_git_variables_do_no_harm(project, mon
     project.commit("During")
     monkeypatch.setenv("GIT_DIR", "/nowhere")
     assert project.result("c")["commits"] == 1
+
+
+def test_a_very_frequent_setback_is_kept_once(project, monkeypatch):
+    monkeypatch.setattr("analyzer.campaigns.telemetry._MOST_EVENTS", 6000)
+    kept = ".planning/knowledge/telemetry.jsonl"
+    project.campaign("c", header=MARCH)
+    log(project, "hook-errors", *[{"hook": "guard", "action": "blocked"}] * 5200)
+    project.learn()
+    assert json.loads(project.read(kept))["times"] == 5000
+    project.edit(kept, "5000", "5200")
+    done = project.learn("--json")
+    [failure] = done.json["campaigns"][0]["antipatterns"]
+    assert "Logged 5000 times" in failure["failure_mode"] and "skipped" not in done.err
+    assert project.read(kept).count("\n") == 1

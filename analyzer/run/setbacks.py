@@ -20,7 +20,9 @@ from analyzer.store.store import Store
 
 SETBACKS = f"{KNOWLEDGE}/telemetry.jsonl"
 _FIELDS = ("timestamp", "hook", "metric", "action", "event", "detail", "title")
-_QUOTED, _CHARS, _MOST_TIMES = 3, 400, 5000
+_QUOTED, _CHARS = 3, 400
+# A row is read back as that many entries, so counting stops somewhere.
+_MOST_TIMES = 5000
 Row = dict[str, Any]
 
 
@@ -71,7 +73,8 @@ def _rows(slug: str, entries: list[TelemetryEntry]) -> Iterator[Row]:
                 {"path": each.path, "text": each.text[:_CHARS], **_telling_fields(each)}
                 for each in group[:_QUOTED]
             ]
-            yield {"campaign": slug, "name": name, "times": len(group), "entries": quoted}
+            times = min(len(group), _MOST_TIMES)
+            yield {"campaign": slug, "name": name, "times": times, "entries": quoted}
 
 
 def _telling_fields(entry: TelemetryEntry) -> Row:
@@ -94,6 +97,7 @@ def _checked(row: Row) -> Row:
         row["name"],
         *(e[key] for e in row["entries"] for key in ("path", "text")),
     )
-    if not (all(isinstance(text, str) for text in texts) and 0 < int(row["times"]) <= _MOST_TIMES):
+    times = int(min(row["times"], _MOST_TIMES)) if row["times"] >= 1 else 0
+    if not (times and all(isinstance(text, str) for text in texts)):
         raise ValueError("a field has the wrong type")
-    return row | {"times": int(row["times"])}
+    return row | {"times": times}
