@@ -205,3 +205,18 @@ def test_a_named_rule_whose_pattern_is_rewritten_can_be_added_twice(project):
     added = [add(project, "^boom", "--name", "no-boom", "--json") for _ in range(2)]
     assert [each.json["rules"][0]["state"] for each in added] == ["merged", "duplicate"]
     assert add(project, "^bang", "--name", "no-boom").code == 2
+
+
+@pytest.mark.parametrize(
+    ("first", "cause"),
+    [
+        (["--bad", "rest(1)"], "does not fire on the bad example `rest(1)`"),
+        (["--good", "nap(2)"], "fires on the good example `nap(2)`"),
+        (["--bad", "nap(2)", "--good", "rest(2)"], None),
+    ],
+)
+def test_every_example_of_a_rule_is_proven(project, first, cause):
+    words = ["rules", "add", r"nap\(", "--files", "*.py", "--message", "No."]
+    done = project.learn(*words, *first, "--bad", "nap(1)", "--good", "wait(1)")
+    assert (done.code, len(project.rules)) == ((2, 0) if cause else (0, 1))
+    assert cause in done.err if cause else "fires on nap(1)" in done.out

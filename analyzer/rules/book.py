@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from analyzer.base import bundled
@@ -77,8 +77,17 @@ class RuleBook:
         current = (each for each in self.known() if each.state != "withdrawn")
         return [Listed(self.with_hits(rule), state) for rule, state in current]
 
-    def add(self, stated: StatedRule, name: str | None, *, literal: bool) -> Listed:
-        """With `literal`, the pattern is the bad code itself."""
+    def add(
+        self,
+        stated: StatedRule,
+        name: str | None,
+        *,
+        literal: bool,
+        bad: Sequence[str],
+        good: Sequence[str],
+    ) -> Listed:
+        """With `literal`, the pattern is the bad code itself. The last examples are kept."""
+        stated = stated._replace(bad=bad[-1] if bad else None, good=good[-1] if good else None)
         if not stated.message.strip():
             raise LearnError(
                 "--message is empty, and the hook skips a rule without one. Say what to do."
@@ -111,8 +120,10 @@ class RuleBook:
         rule = redacted(prove(candidate, MANUAL, self._tree), secrets)
         if rule.status == "rejected":
             raise LearnError(f"The rule was not added. {rule.reason}")
+        if cause := _failed_example(rule.pattern, bad, good):
+            raise LearnError(f"The rule was not added. {cause}")
         if candidate.bad:
-            _refuse_secret(secret_spelled_by(rule.pattern, [candidate.bad.text], secrets))
+            _refuse_secret(secret_spelled_by(rule.pattern, [candidate.bad.text, *bad], secrets))
         [added] = self._merge([replace(rule, name=name)], insist=rule.status == "pending")
         if added.state == "rejected":
             raise LearnError(f"The rule was not added. {added.rule.reason}")
@@ -199,6 +210,19 @@ class RuleBook:
                 history = History([commit for commit in recent if commit.hash in touching][-5:])
                 return read_changes(git, history)
         return Changes([])
+
+
+def _failed_example(pattern: str, bad: Sequence[str], good: Sequence[str]) -> str | None:
+    """A candidate has room for one example of each kind, and a person may give several."""
+    fires, shown = matcher(pattern).test, bundled.secrets().anonymise
+    try:
+        for text in filterfalse(fires, bad):
+            return f"It does not fire on the bad example `{shown(text)[:200]}`."
+        for text in filter(fires, good):
+            return f"It fires on the good example `{shown(text)[:200]}`."
+    except TimeoutError:
+        return "Matching it timed out."
+    return None
 
 
 def _refuse_secret(kind: str | None) -> None:

@@ -52,9 +52,9 @@ class Manager:
             raise LearnError("--unless, --for, --stop and --scope belong to a guard. Add --on.")
         if not (given.pattern and given.files):
             raise LearnError("A rule needs PATTERN, --files and --message. A guard needs --on.")
-        bad, good = (next(reversed(each), None) for each in (given.bad, given.good))
-        stated = StatedRule(given.pattern, given.files, given.message, None, bad, good)
-        return Managed([self._rules.add(stated, name, literal=literal)], [], self._rules.notices)
+        stated = StatedRule(given.pattern, given.files, given.message, None)
+        added = self._rules.add(stated, name, literal=literal, bad=given.bad, good=given.good)
+        return Managed([added], [], self._rules.notices)
 
     def _add_guard(self, guard: Guard, *, literal: bool) -> Managed:
         if literal:
