@@ -145,3 +145,42 @@ def test_a_proposal_from_a_file(demo):
     ]
     done = demo.learn("--propose", "gone.json")
     assert done.code == 2 and "gone.json does not exist" in done.err
+
+
+KEY = "AKIA" + "Q7RZ2M4XW9B3T6KD"
+
+
+def rule_about_keys(pattern, bad, good="key = None"):
+    rule = {"pattern": pattern, "filePattern": "app/**/*.py", "message": "No keys in code."}
+    examples = {"bad": {"text": bad}, "good": {"text": good}}
+    return {"rules": [rule | examples | {"evidence": failure()["antipatterns"][0]["evidence"]}]}
+
+
+@pytest.mark.parametrize(
+    "given",
+    [("AKIA[0-9A-Z]{16}", f'key = "{KEY}"'), (r'key = "(?!AKIA)', 'key = "x"', f'key = "{KEY}"')],
+    ids=["bad", "good"],
+)
+def test_a_rule_is_proven_on_its_whole_examples_and_kept_without_their_secrets(demo, given):
+    def status(result):
+        assert KEY not in json.dumps(result)
+        return next(each["status"] for each in result["rules"] if each["pattern"] == given[0])
+
+    assert status(propose(demo, rule_about_keys(*given))) == "added"
+    files = demo.snapshot()
+    assert not any(KEY.encode() in data for data in files.values())
+    assert status(demo.result("reminder-emails")) == "duplicate" and demo.snapshot() == files
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (("AKIA[0-9A-Z]{4}", "AKIA0000", f'key = "{KEY}"'), "fires on the good example"),
+        ((r'key = "\[red', f'key = "{KEY}"'), "does not fire on the bad example"),
+        ((r'token = "k8Jq2mZx9PvL4\.rT7w"', 'token = "k8Jq2mZx9PvL4.rT7w"'), "holds a secret"),
+    ],
+)
+def test_a_redaction_passes_no_rule_on_a_later_run(demo, given, cause):
+    [verdict] = propose(demo, rule_about_keys(*given))["proposals"]
+    assert verdict["status"] == "refused" and cause in verdict["reason"]
+    assert given[0] not in [each["pattern"] for each in demo.result("reminder-emails")["rules"]]

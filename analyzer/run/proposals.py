@@ -19,8 +19,13 @@ from analyzer.base.tail import lines_backwards
 from analyzer.base.worktree import WorkTree, is_ours
 from analyzer.campaigns.findings import Findings
 from analyzer.campaigns.sources import StatedRule
+from analyzer.jsregex.matching import matcher
 from analyzer.review.kinds import retells
 from analyzer.review.passages import quoted
+from analyzer.rules.proof import prove
+from analyzer.rules.redaction import secret_spelled_by
+from analyzer.rules.sources.sites import Changes
+from analyzer.rules.sources.stated import stated_candidate
 from analyzer.run import quotes
 from analyzer.run.quotes import FINDING_KINDS, as_finding, as_rule, label, proposal_id
 from analyzer.run.result import Verdict
@@ -61,6 +66,8 @@ class Proposals:
         self._kept: defaultdict[str, dict[str, Row]] = defaultdict(dict)
         self._new: list[Row] = []
         self._unquoted: list[Learning] = []
+        self._examples: dict[str, Row] = {}
+        """Of the rules proposed in this run: whole, for the proof."""
         data = read_bytes(project.path(PROPOSALS), PROPOSALS, limits.IMPORT_BYTES) or b""
         for row in parse_rows(data, PROPOSALS, _stored, self.notices):
             self._kept[row["campaign"]][row["id"]] = row
@@ -88,7 +95,7 @@ class Proposals:
             kind, item = row["kind"], row["item"]
             evidence = tuple(map(self._followed, map(Evidence.from_json, item["evidence"])))
             if kind == "rules":
-                proposed.rules.append(as_rule(item, evidence))
+                proposed.rules.append(as_rule(item | self._examples.get(id, {}), evidence))
                 continue
             finding = as_finding(id, kind, item, evidence)
             if not any(retells(finding, other) for other in getattr(found, kind)):
@@ -109,7 +116,9 @@ class Proposals:
         cited = dict(self._verified(e) for e in item.get("evidence") or () if e.get("quote"))
         evidence = tuple(cited)
         if kind == "rules":
-            clean = self._clean_rule(item)
+            clean, examples = self._clean_rule(item), self._given_examples(item)
+            clean |= self._storable(slug, clean, examples)
+            self._examples[id] = examples
         else:
             clean = {
                 name: secrets.redact(tidy(item[name]))
@@ -150,11 +159,30 @@ class Proposals:
         clean: Row = {
             key: item[key] for key in ("pattern", "filePattern", "confidence") if key in item
         }
+        return clean | {"message": redact(tidy(item["message"]))}
+
+    def _given_examples(self, item: Row) -> Row:
+        examples = {}
         for side in ("bad", "good"):
             if example := item.get(side):
                 path = self._inside(example["path"]) if example.get("path") else None
-                clean[side] = {"path": path, "text": redact(example["text"])}
-        return clean | {"message": redact(tidy(item["message"]))}
+                examples[side] = {"path": path, "text": example["text"]}
+        return examples
+
+    def _storable(self, slug: str, rule: Row, examples: Row) -> Row:
+        """The examples without their secrets. Reruns see only these, so a failure is final now."""
+        secrets = bundled.secrets()
+        kept = {side: e | {"text": secrets.redact(e["text"])} for side, e in examples.items()}
+        if kept == examples:
+            return kept
+        whole = stated_candidate(as_rule(rule | examples, ()), Changes([]), [], self._tree.paths)
+        if (proven := prove(whole, slug, self._tree)).status == "rejected":
+            raise LearnError(proven.reason)
+        if whole.bad and (kind := secret_spelled_by(whole.pattern, [whole.bad.text], secrets)):
+            raise LearnError(f"Its pattern holds a secret or personal data ({kind}).")
+        if "good" in kept and matcher(whole.pattern).test(kept["good"]["text"]):
+            del kept["good"]  # Redacted, it would fail the proof that it has passed.
+        return kept
 
     def _inside(self, path: str) -> str:
         try:
