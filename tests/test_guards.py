@@ -204,3 +204,21 @@ def test_a_continued_line_is_one_line(project, scope):
 )
 def test_an_anchor_is_the_end_of_a_line(on, pattern, unless, text, expected):
     assert fires(Guard(on, pattern, unless), text) is expected
+
+
+def test_every_verb_follows_a_guard_to_the_lesson_that_supersedes_its_own(project):
+    def failure(text, *flags):
+        return project.add(text, "--kind", "pitfall", *flags)
+
+    id = failure("A publish from a laptop shipped stale files.")
+    [guard] = add(project, "npm publish", "--on", "command", "--for", id).json["guards"]
+    for text in ("A manual release skipped the build.", "Only CI has the signing key."):
+        id = failure(text, "--supersedes", id)
+    other = failure("The cron job ran twice at midnight.")
+    assert [each["id"] for each in project.learn("show", id, "--json").json["guards"]] == [
+        guard["id"]
+    ]
+    offered = project.learn("review", "--unguarded").out
+    assert other in offered and id not in offered
+    assert project.learn("rules", "remove", id).code == 0
+    assert [each["state"] for each in guards(project)] == ["removed"]

@@ -8,9 +8,8 @@ from analyzer.campaigns.sources import Campaign
 from analyzer.review.log import ReviewLog, sources_of
 from analyzer.review.passages import digest_of
 from analyzer.rules.guards.log import GuardLog
-from analyzer.rules.guards.model import WAITING
 from analyzer.rules.log import RuleLog
-from analyzer.store.guarded import is_rule_of
+from analyzer.store.guarded import guarded_ids, is_rule_of
 from analyzer.store.model import Filter, Learning
 from analyzer.store.store import Store
 
@@ -49,6 +48,5 @@ def unguarded(store: Store, *, again: bool = False) -> list[Learning]:
 def _guarded(store: Store) -> Iterator[str]:
     """A guard that a person removed counts too: they have had their say."""
     for guard in GuardLog(store.project).guards.values():
-        for id in guard.lessons if guard.state in ("active", "removed", *WAITING) else ():
-            if lesson := store.get(id, _FAILURES):
-                yield lesson.id
+        if guard.state != "withdrawn":
+            yield from guarded_ids(store, guard)

@@ -11,7 +11,7 @@ from analyzer.rules.book import Listed, RuleBook
 from analyzer.rules.guards.book import GuardBook, ListedGuard
 from analyzer.rules.guards.model import WAITING, Guard
 from analyzer.store import correct
-from analyzer.store.guarded import lessons_of
+from analyzer.store.guarded import guarded_ids, lessons_of
 from analyzer.store.store import Store
 from analyzer.text.prose import code_spans
 
@@ -90,21 +90,29 @@ class Manager:
         with self._project.lock(dry_run=self._dry_run):
             book = GuardBook(self._project, dry_run=self._dry_run)
             waiting = [each for each in book.log.guards.values() if each.state in states]
-            guards = book.accept([*waiting, *(each for word in words for each in book.named(word))])
+            guards = book.accept([*waiting, *(g for w in words for g in self._named(book, w))])
         return Managed(rules, guards, self._rules.notices + book.notices)
 
     def remove(self, words: Sequence[str]) -> Managed:
         rules = self._rules.remove(self._rule_names(words))
         with self._project.lock(dry_run=self._dry_run):
             book = GuardBook(self._project, dry_run=self._dry_run)
-            guards = book.put([each for word in words for each in book.named(word)], "removed")
+            guards = book.put([g for word in words for g in self._named(book, word)], "removed")
         return Managed(rules, guards, self._rules.notices + book.notices)
 
     def _rule_names(self, words: Sequence[str]) -> list[str]:
         guards, names = GuardBook(self._project), list(filter(self._rules.knows, words))
         for word in words:
-            if word not in names and not guards.named(word):
+            if word not in names and not self._named(guards, word):
                 raise LearnError(
                     f"No rule, guard or campaign is called '{word}'. See `learn rules list`."
                 )
         return names
+
+    def _named(self, book: GuardBook, word: str) -> list[Guard]:
+        """A lesson's id also names the guards that have passed to it."""
+        named = book.named(word)
+        if word.startswith("L-"):
+            with Store(self._project) as store:
+                named += (each for each in book.standing if word in guarded_ids(store, each))
+        return named

@@ -25,6 +25,7 @@ from analyzer.run.result import Result
 from analyzer.run.template_values import guarding
 from analyzer.store import correct
 from analyzer.store.from_findings import lesson_id
+from analyzer.store.guarded import guarded_ids
 from analyzer.store.model import Learning
 from analyzer.store.store import Store
 
@@ -70,9 +71,9 @@ class CampaignSheet:
     def text(self) -> str:
         with Store(self.project) as store:
             notes = {id: [f"a person has {did} it; leave it"] for id, did in self._by_person(store)}
+            active = {g: guarded_ids(store, g) for g in self.draft.guards if g.state == "active"}
             for each in self.draft.findings.antipatterns:
-                active = (g for g in self.draft.guards if g.state == "active")
-                own = (g for g in active if lesson_id(each.id) in g.lessons)
+                own = (g for g, ids in active.items() if lesson_id(each.id) in ids)
                 notes.setdefault(each.id, []).extend(f"a guard {guarding(g)}" for g in own)
             return worksheet.for_campaign(
                 store, self.draft.campaign, self.draft.findings, self.pages, self.page or 1, notes

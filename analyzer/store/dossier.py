@@ -6,7 +6,7 @@ from analyzer.rules.guards.log import GuardLog
 from analyzer.rules.log import RuleLog
 from analyzer.store import correct
 from analyzer.store.events import Event, Telling
-from analyzer.store.guarded import is_rule_of
+from analyzer.store.guarded import guarded_ids, is_rule_of
 from analyzer.store.model import Dossier, Filter
 from analyzer.store.rivals import with_opposites
 from analyzer.store.store import Store
@@ -26,7 +26,7 @@ def dossier(store: Store, word: str) -> Dossier:
     guards += (
         each.as_json() | {"name": None}
         for each in GuardLog(store.project).guards.values()
-        if each.state != "withdrawn" and ids.intersection(each.lessons)
+        if each.state != "withdrawn" and ids & guarded_ids(store, each)
     )
     store.count_reads([lesson])
     return Dossier(lesson, happened, guards, [each for each in together if each.id != lesson.id])

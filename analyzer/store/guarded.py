@@ -12,9 +12,18 @@ from analyzer.store.store import Store
 
 def lessons_of(store: Store, guard: Guard) -> list[Learning] | None:
     """What it has to tell. None if it has only its message: its lessons are not stored here."""
-    known = [lesson for id in guard.lessons if (lesson := _surviving(store, id))]
+    known = _known(store, guard)
     active = {each.id: each for each in known if each.status == "active"}
     return list(active.values()) if known else None
+
+
+def guarded_ids(store: Store, guard: Guard) -> set[str]:
+    """The lessons that it names, and those that it has passed to, whatever their status."""
+    return {*guard.lessons, *(each.id for each in _known(store, guard))}
+
+
+def _known(store: Store, guard: Guard) -> list[Learning]:
+    return [lesson for id in guard.lessons if (lesson := _surviving(store, id))]
 
 
 def _surviving(store: Store, id: str) -> Learning | None:

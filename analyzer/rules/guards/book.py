@@ -97,12 +97,15 @@ class GuardBook:
         if not self._dry_run:
             self.log.note(guards)
 
+    @property
+    def standing(self) -> list[Guard]:
+        return [each for each in self.log.guards.values() if each.state in ("active", *WAITING)]
+
     def named(self, word: str) -> list[Guard]:
         """By its id or its pattern, or all of a campaign's or a lesson's."""
-        every = self.log.guards.values()
-        own = [each for each in every if word in (each.id, each.pattern) and word]
-        standing = (each for each in every if each.state in ("active", *WAITING))
-        return own or [each for each in standing if word and word in (each.campaign, *each.lessons)]
+        own = [each for each in self.log.guards.values() if word in (each.id, each.pattern)]
+        found = own or [each for each in self.standing if word in (each.campaign, *each.lessons)]
+        return found if word else []
 
     def accept(self, guards: Sequence[Guard]) -> list[ListedGuard]:
         # The log is a file like any other, so what it holds is proven again.
