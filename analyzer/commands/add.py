@@ -5,7 +5,7 @@ from argparse import Namespace
 from analyzer.api import capture
 from analyzer.base.errors import LearnError
 from analyzer.commands.output import ask, can_ask, notify
-from analyzer.commands.store_io import present
+from analyzer.commands.store_io import for_reader, present
 from analyzer.store.model import BANDS, CATEGORIES, KINDS
 from analyzer.store.render import entry
 
@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> int:
                 given[name] = ask(question, choices, default)
     captured = capture(text, **given)
     verb = "Would add" if arguments.dry_run else "Added"
-    said = f"{verb} {entry(captured.learning)}" if captured.added else ""
+    said = f"{verb} {entry(for_reader(captured.learning))}" if captured.added else ""
     present(arguments, [captured.learning], said, added=captured.added, notices=captured.notices)
     notify(captured.notices)
     return 0

@@ -4,7 +4,8 @@ from argparse import Namespace
 
 from analyzer.base.errors import LearnError
 from analyzer.commands.output import ask, can_ask, notify
-from analyzer.commands.store_io import open_store, present
+from analyzer.commands.store_io import for_reader, open_store, present
+from analyzer.store.correct import if_held
 from analyzer.store.portfolio import promotable, promote
 from analyzer.store.render import entry
 
@@ -20,5 +21,6 @@ def run(arguments: Namespace) -> int:
             raise LearnError(f"No other project has learned {learning.id}. Confirm it with --yes.")
         promoted = promote(store, learning, others)
         verb = "Would promote" if arguments.dry_run else "Promoted"
-        present(arguments, [promoted], f"{verb} to the portfolio: {entry(promoted)}")
+        present(arguments, [promoted], f"{verb} to the portfolio: {entry(for_reader(promoted))}")
+        notify(if_held(promoted))
     return 0

@@ -63,9 +63,8 @@ class Manager:
             lessons = [correct.named(store, word) for word in guard.lessons]
             book = GuardBook(self._project, dry_run=self._dry_run)
             guard = guard._replace(lessons=tuple(each.id for each in lessons))
-            quoted = [
-                span for each in lessons for span in code_spans(f"{each.context} {each.problem}")
-            ]
+            told = (f"{e.context} {e.problem}" for e in lessons if e.status == "active")
+            quoted = [span for text in told for span in code_spans(text)]
             recurred = any(each.strikes > 1 for each in lessons)
             proven = book.proven(book.with_example(guard, quoted), recurred=recurred)
             guard = proven.guard

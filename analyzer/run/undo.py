@@ -103,8 +103,8 @@ def restore(store: Store, words: Sequence[str]) -> Changed:
                     f"{lesson.id} is {lesson.status}, so there is nothing to restore."
                 )
                 continue
-            correct.restore(store, lesson)
-            done.learnings.append(lesson._replace(status="active"))
+            done.learnings.append(back := correct.restore(store, lesson))
+            done.notices += correct.if_held(back)
             if telling.said.source == CAMPAIGN and any(each.by_pen for each in telling.closings):
                 _undelete(store, telling.said)
                 done.campaigns.append(telling.said.campaigns[0])

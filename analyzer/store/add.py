@@ -9,10 +9,10 @@ from analyzer.base.errors import LearnError
 from analyzer.base.evidence import fingerprint
 from analyzer.base.project import Project
 from analyzer.repeats.identity import relate, resembles
-from analyzer.store.admission import admit, held_notice
+from analyzer.store import correct
+from analyzer.store.admission import admit
 from analyzer.store.claims import claim
 from analyzer.store.columns import origin
-from analyzer.store.correct import closing
 from analyzer.store.events import CLOSINGS, following, found
 from analyzer.store.model import CURRENT, USER_STATED, Filter, Learning, text_id
 from analyzer.store.rivals import neighbours
@@ -63,15 +63,15 @@ def remember_locked(store: Store, draft: Learning) -> Captured:
     if same and not _says_more(new, same):
         store.record(store.telling(same).brought_here())
         skipped = f"Skipped: {same.id} already says this."
-        return Captured(
-            same.as_lesson(), False, [skipped, *[held_notice(same)] * (same.status == "held")]
-        )
+        return Captured(same.as_lesson(), False, [skipped, *correct.if_held(same)])
     if same and origin(same):  # A source's lesson keeps its evidence.
         if any(each.by_pen for each in store.telling(same).closings):
             same, new = None, new._replace(id="L-" + fingerprint(new.id, "stated"))
         else:
-            store.record(store.telling(same).restoring(store.now, *CLOSINGS))
-            return Captured(same._replace(status="active"), True, [f"It restores {same.id}."])
+            telling = store.telling(same)
+            store.record(telling.restoring(store.now, *CLOSINGS))
+            back = same._replace(status=correct.reopened_status(telling, store.now))
+            return Captured(back, True, [f"It restores {back.id}.", *correct.if_held(back)])
     same = same or store.get(new.id)
     new = new._replace(id=same.id) if same else new
     replaced = _replaced_by(new, store) if new.status == "active" else []
@@ -79,7 +79,7 @@ def remember_locked(store: Store, draft: Learning) -> Captured:
         raise LearnError(f"“{new.text}” is no lesson. Say in a sentence what was learned.")
     new = new._replace(supersedes=replaced[0].id if replaced else None)
     notices = [f"It supersedes {old.id}, which is kept." for old in replaced]
-    notices += [held_notice(new)] * (new.status == "held")
+    notices += correct.if_held(new)
     notices += _kin_notices(store, new, {new.id, *(old.id for old in replaced)})
     events = [found(new, store.now)]
     if same:
@@ -87,7 +87,7 @@ def remember_locked(store: Store, draft: Learning) -> Captured:
         events = [found(new, following(before.history, store.now))]
         events += (e._replace(layer=new.layer) for e in before.restoring(store.now, *CLOSINGS))
     for old in replaced:
-        events += closing(store, old, "superseded", by=new.id)
+        events += correct.closing(store, old, "superseded", by=new.id)
     store.record(events)
     return Captured(new, True, notices)
 
@@ -98,10 +98,9 @@ def _kin_notices(store: Store, new: Learning, known: set[str]) -> Iterator[str]:
         relation = relate(ours, claim(other))
         if relation != "other" or resembles(ours, claim(other)):
             verb = "contradicts" if relation == "opposite" else "resembles"
-            yield (
-                f"It {verb} {other.id}: “{other.text}” Both are kept; "
-                f"`learn forget {other.id}` settles it."
-            )
+            words = ", which is held." if other.status == "held" else f": “{other.text}”"
+            settle = f"`learn forget {other.id}` settles it."
+            yield f"It {verb} {other.id}{words} Both are kept; {settle}"
 
 
 def _says_more(new: Learning, same: Learning) -> bool:

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from analyzer.base.errors import LearnError
 from analyzer.base.evidence import fingerprint
-from analyzer.store.events import CLOSINGS, Event, Telling
+from analyzer.store.admission import held_notice
+from analyzer.store.events import CLOSINGS, Event, Telling, fold
 from analyzer.store.groups import linked
 from analyzer.store.keys import event_key
 from analyzer.store.model import BANDS, CURRENT, Learning
@@ -71,7 +72,7 @@ def forget(store: Store, lessons: Sequence[Learning], why: str | None) -> list[L
     return [each._replace(status=CLOSINGS["forgotten"]) for each in lessons]
 
 
-def restore(store: Store, learning: Learning) -> None:
+def restore(store: Store, learning: Learning) -> Learning:
     """With the tellings that were put aside together with it."""
     own = store.telling(learning)
     times = {each.at for each in own.closings}
@@ -80,6 +81,18 @@ def restore(store: Store, learning: Learning) -> None:
     if any(each.name == "withdrawn" and not each.by_pen for each in own.closings):
         events.append(own.then("kept", store.now))  # Or the next run would withdraw it again.
     store.record(events)
+    return learning._replace(status=reopened_status(own, store.now))
+
+
+def reopened_status(telling: Telling, now: str) -> str:
+    """What it is once nothing puts it aside: it may still be held, or pending review."""
+    undone = telling.restoring(now, *CLOSINGS)
+    history = (each for each in telling.history if not (each.by_pen and each.name in CLOSINGS))
+    return (fold([*history, *undone]) or telling).learning.status
+
+
+def if_held(learning: Learning) -> list[str]:
+    return [held_notice(learning)] * (learning.status == "held")
 
 
 def confirm(store: Store, word: str, confidence: int | None) -> Learning:
@@ -92,7 +105,8 @@ def confirm(store: Store, word: str, confidence: int | None) -> Learning:
         store.record(vouching(store, learning, "confirmed", confidence))
         if store.dry_run:
             least = max(learning.confidence, BANDS["validated"])
-            return learning._replace(status="active", confidence=confidence or least)
+            status = "held" if learning.status == "held" else "active"  # Nothing is released.
+            return learning._replace(status=status, confidence=confidence or least)
         return history(store, learning).lesson
 
 

@@ -5,13 +5,15 @@ from typing import Any
 from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
 from analyzer.repeats.identity import relate
+from analyzer.store import correct
+from analyzer.store.admission import screened
 from analyzer.store.claims import claim
 from analyzer.store.events import CLOSINGS, Event, following, found
-from analyzer.store.model import Filter, Learning
+from analyzer.store.model import CURRENT, STATUSES, Filter, Learning
 from analyzer.store.rivals import neighbours
 from analyzer.store.store import PORTFOLIO, Store, known_projects
 
-_ANY_PORTFOLIO = PORTFOLIO._replace(statuses=("active", "deprecated"))
+_ANY_PORTFOLIO = PORTFOLIO._replace(statuses=STATUSES)
 
 
 def promotable(store: Store, id: str) -> tuple[Learning, list[str]]:
@@ -37,7 +39,7 @@ def promote(store: Store, learning: Learning, others: list[str]) -> Learning:
     with store.changing():
         id = "L-port-" + learning.id.removeprefix("L-")
         before = store.get(id, _ANY_PORTFOLIO)
-        if before and before.status == "active":
+        if before and before.status in CURRENT:
             return before
         seen_in = (store.project.name, *others)
         copy = learning._replace(
@@ -45,7 +47,7 @@ def promote(store: Store, learning: Learning, others: list[str]) -> Learning:
         )
         marked = store.telling(learning).then("marked", store.now, promoted=True)
         store.record([*_stated(store, copy, before), marked])
-    return copy
+    return screened(copy)  # A release is not copied with the words.
 
 
 def demote(id: str, target: Project, *, dry_run: bool) -> Learning:
@@ -63,16 +65,17 @@ def demote(id: str, target: Project, *, dry_run: bool) -> Learning:
         }
         back = known or learning._replace(id=home_id, layer="project", imported=store.now)
         back = back._replace(status="active", **marks)
-        events = [found(back, store.now)]
+        events, status = [found(back, store.now)], screened(back).status
         if known:
             telling = store.telling(known)
+            status = correct.reopened_status(telling, store.now)
             events = [
                 telling.then("marked", store.now, **marks),
                 *telling.restoring(store.now, *CLOSINGS),
             ]
         why = f"moved back to {target.name}"
         store.record([*events, store.telling(learning).then("forgotten", store.now, why=why)])
-    return back
+    return back._replace(status=status)
 
 
 def _stated(store: Store, learning: Learning, before: Learning | None) -> list[Event]:
