@@ -333,3 +333,20 @@ def test_the_history_keeps_back_held_words_that_an_edit_took_out(project):
     [id] = ids(project)
     shown = project.learn("show", id)
     assert "A vacuum locked the table" in shown.out and ORDER not in shown.out
+
+
+def test_a_restore_whose_run_fails_says_so(demo):
+    demo.learn()
+    demo.learn("forget", "reminder-emails")
+    demo.write(".claude/harness.json", "{")
+    done = demo.learn("restore", "reminder-emails")
+    assert (done.code, done.out) == (2, "") and "harness.json" in done.err
+
+
+def test_a_forgotten_import_is_restored_by_its_slug(project):
+    file = project.write("k/x-antipatterns.md", "# Anti-patterns: X\n## Failed Patterns\n" + LOCK.format("1. Vacuum at noon", "Wait."))  # fmt: skip
+    [lesson] = project.learnings("import", file)
+    project.learn("forget", "x")
+    assert ids(project) == []
+    assert project.learn("restore", "x").out == "Restored x: 1 lesson.\n"
+    assert ids(project) == [lesson["id"]]

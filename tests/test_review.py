@@ -42,6 +42,10 @@ def finding(project, id, slug="reminder-emails"):
     return next((each for each in every if each["id"] == id), None)
 
 
+def patterns(project):
+    return [each["pattern"] for each in project.rules]
+
+
 def lessons(project):
     return {each["id"]: each for each in project.learnings("list")}
 
@@ -425,3 +429,32 @@ def test_entries_are_numbered_anew_only_when_most_have_changed(project):
     renamed = ({"op": "reword", "ids": [id], "fields": {"name": f"A {what} broke"}} for id, what in zip(ids[2:], ("transfer", "message"), strict=True))  # fmt: skip
     answer(project, *renamed, target="c")
     assert numbers() == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize("word", [FROZE, "reminder-emails"])
+@pytest.mark.parametrize("asked", [True, False])
+def test_a_restore_leaves_guards_waiting_only_if_they_waited_before(demo, word, asked):
+    written = {"file_path": str(demo.root / POSTMORTEM), "content": demo.read(POSTMORTEM)}
+    event = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(demo.root), "tool_name": "Write", "tool_input": written}  # fmt: skip
+    demo.learn() if asked else demo.spawn("hook", stdin=-1).communicate(json.dumps(event))
+    rules = patterns(demo)
+    (demo.root / FAILURES).unlink() if word == FROZE else demo.learn("forget", word)
+    assert demo.learn("restore", word).code == 0 and patterns(demo) == rules
+    assert answer(demo, guards=[GUARD])[0]["reason"].startswith(
+        "It is active" if asked else "It waits"
+    )
+
+
+@pytest.mark.parametrize("word", [FROZE, "reminder-emails"])
+def test_a_restored_campaign_has_its_guards_as_they_were(demo, word):
+    def states():
+        return {e["id"]: e["state"] for e in demo.learn("rules", "list", "--json").json["guards"]}
+
+    demo.write("app/noisy.py", "chatter()\n" * 11)
+    answer(demo, guards=[GUARD, GUARD | {"pattern": "chatter", "bad": ["chatter()"]}])
+    before, rules = states(), patterns(demo)
+    demo.learn("forget", "reminder-emails")
+    assert len(states()) == len(before) - 2 and "suggested" in before.values()
+    done = demo.learn("restore", word, word)
+    assert (states(), patterns(demo)) == (before, rules) and done.out.count("Restored") == 1
+    assert ("reminder-emails was forgotten, and comes back" in done.err) == (word == FROZE)

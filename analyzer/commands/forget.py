@@ -17,17 +17,15 @@ def run(arguments: Namespace) -> int:
         else:
             done = undo.restore(store, arguments.ids)
             verb = "Would restore" if arguments.dry_run else "Restored"
-    whole_runs = done.campaigns and (arguments.forgetting or not done.learnings)
-    if whole_runs:
+    if slugs := [each for each in done.campaigns if each in arguments.ids]:
         counts = ((done.learnings, "lesson"), (done.rules, "rule"), (done.files, "knowledge file"))
-        listed = (
-            ", ".join(plural(len(each), noun) for each, noun in counts if each)
-            or "nothing was left"
-        )
-        lines = [f"{verb} {', '.join(done.campaigns)}: {listed}."]
+        listed = ", ".join(plural(len(each), noun) for each, noun in counts if each)
+        listed = listed or "nothing was left" * arguments.forgetting
+        lines = [f"{verb} {', '.join(slugs)}{listed and ': '}{listed}."]
     else:
         lines = [f"{verb} {entry(for_reader(each))}" for each in done.learnings]
     more = {"campaigns": done.campaigns, "rules": done.rules, "files": done.files}
-    present(arguments, done.learnings, "\n".join(lines), **more, notices=done.notices)
-    notify(done.notices)
-    return 0
+    said = "" if done.errors else "\n".join(lines)
+    present(arguments, done.learnings, said, **more, notices=done.notices, errors=done.errors)
+    notify([*done.notices, *done.errors])
+    return 2 if done.errors else 0

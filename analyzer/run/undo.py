@@ -12,7 +12,7 @@ from analyzer.run.knowledge_files import KINDS, open_page, save_page
 from analyzer.store import correct
 from analyzer.store.events import CLOSINGS, Telling
 from analyzer.store.from_findings import finding_id
-from analyzer.store.left_out import leaving_out, left_out
+from analyzer.store.left_out import leaving_out, left_out, taking_back
 from analyzer.store.model import CAMPAIGN, CURRENT, IMPORTED, Filter, Learning
 from analyzer.store.store import Store
 
@@ -24,6 +24,7 @@ class Changed:
     rules: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
 
 
 def forget(store: Store, words: Sequence[str], why: str | None, citadel: str | None) -> Changed:
@@ -92,11 +93,11 @@ def _undo_run(
 
 def restore(store: Store, words: Sequence[str]) -> Changed:
     """An entry that was deleted from its knowledge file is written there again."""
-    done = Changed()
+    done, rewritten = Changed(), []
     with store.changing():
-        done.campaigns = [word for word in words if word in left_out(store)]
-        lessons = [correct.named(store, word) for word in words if word not in done.campaigns]
-        for lesson in lessons:
+        forgotten = left_out(store)
+        named = (correct.named(store, word) for word in words if word not in forgotten)
+        for lesson in {each.id: each for each in named}.values():
             telling = store.telling(lesson)
             if lesson.status not in CLOSINGS.values():
                 done.notices.append(
@@ -107,15 +108,53 @@ def restore(store: Store, words: Sequence[str]) -> Changed:
             done.notices += correct.if_held(back)
             if telling.said.source == CAMPAIGN and any(each.by_pen for each in telling.closings):
                 _undelete(store, telling.said)
-                done.campaigns.append(telling.said.campaigns[0])
-    done.campaigns = list(dict.fromkeys(done.campaigns))
-    if done.campaigns and not store.dry_run:
-        from analyzer.run import pipeline
-
-        store.index.close()
-        ran = pipeline.run(store.project, pipeline.Options(done.campaigns, hold_rules=True))
-        done.files = [path for result in ran.results for path in result.files]
+                rewritten.append(slug := telling.said.campaigns[0])
+                if slug in forgotten and slug not in words:
+                    done.notices.append(f"{slug} was forgotten, and comes back with {lesson.id}.")
+        done.campaigns = list(dict.fromkeys([*(w for w in words if w in forgotten), *rewritten]))
+        guards = GuardBook(store.project, dry_run=store.dry_run)
+        for slug in (each for each in done.campaigns if each in forgotten):
+            done.rules += (each.id for each in guards.reinstate(slug))
+    for slug in done.campaigns:
+        whole = slug in forgotten
+        if not (whole and _restore_imported(store, slug, done)) and not store.dry_run:
+            _learn_again(store, slug, done, whole=whole)
     return done
+
+
+def _restore_imported(store: Store, slug: str, done: Changed) -> bool:
+    """No run can bring back what was only imported about it."""
+    with store.changing():
+        tellings = _tellings_of(store, slug)
+        if not tellings or any(each.said.source != IMPORTED for each in tellings):
+            return False
+        events = taking_back(store, [slug])
+        for each in tellings:
+            events += each.restoring(store.now, "withdrawn")
+            if {closing.name for closing in each.closings} == {"withdrawn"}:
+                status = correct.reopened_status(each, store.now)
+                done.learnings.append(each.learning._replace(status=status))
+        store.record(events)
+    return True
+
+
+def _learn_again(store: Store, slug: str, done: Changed, *, whole: bool) -> None:
+    """Only a whole run gets its rules back. They wait if, and only if, they did before."""
+    from analyzer.run import pipeline
+
+    store.index.close()
+    waits = slug in store.project.private(pipeline.UNASKED)
+    options = pipeline.Options([slug], rules=whole, hold_rules=waits)
+    try:
+        ran = pipeline.run(store.project, options)
+    except LearnError as error:
+        done.errors.append(str(error))
+        return
+    done.errors += filter(None, [*ran.failures, ran.error])
+    for result in ran.results:
+        done.files += result.files
+        done.rules += (rule.name or rule.id for rule in result.rules if rule.status == "added")
+        done.notices += result.notices if whole else ()
 
 
 def _undelete(store: Store, lesson: Learning) -> None:

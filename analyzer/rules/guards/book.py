@@ -121,6 +121,12 @@ class GuardBook:
         self.save(changed)
         return [ListedGuard(each, []) for each in changed]
 
+    def reinstate(self, campaign: str) -> list[Guard]:
+        """A forgotten campaign's guards, each in the state that it had."""
+        back = self.log.before_withdrawal(campaign)
+        self.save(back)
+        return back
+
     def listing(self) -> list[ListedGuard]:
         counted, redact = tallies(self._project), bundled.secrets().redact
         listed = []

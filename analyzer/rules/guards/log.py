@@ -29,6 +29,12 @@ class GuardLog:
         line = self._data.count(b"\n", 0, at) + 1
         return f"{GUARDS}:{line}"
 
+    def before_withdrawal(self, campaign: str) -> list[Guard]:
+        own = (each for each in self.guards.values() if each.campaign == campaign)
+        gone = {each.id for each in own if each.state == "withdrawn"}
+        rows = sorted(parse_rows(self._data, GUARDS, Guard.from_json, []), key=_precedence)
+        return list({g.id: g for g in rows if g.id in gone and g.state != "withdrawn"}.values())
+
     def note(self, guards: Iterable[Guard]) -> None:
         """Record what is news, so that saying it again adds nothing. Hold the project's lock."""
         rows = []
