@@ -350,3 +350,24 @@ def test_a_forgotten_import_is_restored_by_its_slug(project):
     assert ids(project) == []
     assert project.learn("restore", "x").out == "Restored x: 1 lesson.\n"
     assert ids(project) == [lesson["id"]]
+
+
+def test_the_start_of_an_id_is_enough_for_every_verb(project):
+    old = project.add("Cron runs in UTC.")
+    [new] = project.learnings(
+        "add", "Timers replace cron.", "--confidence", "9", "--supersedes", old[:8]
+    )
+    short = new["id"][:8]
+    assert new["supersedes"] == old
+    assert project.learnings("promote", short, "--yes")[0]["id"] == "L-port-" + new["id"][2:]
+    assert project.learnings("demote", short, "--back-to", "project")[0]["id"] == new["id"]
+
+
+def test_prune_supersedes_by_a_standing_lesson_only(project):
+    gone, heir = project.add("Timers replace cron."), project.add("Schedule jobs in the queue.")
+    project.learn("forget", gone)
+    doubtful = project.add("Cron may run in UTC.", "--confidence", "2")
+    assert f"learn restore {gone}" in project.on_terminal("prune", answers=["supersede", gone]).err
+    assert doubtful in ids(project)
+    project.on_terminal("prune", answers=["supersede", heir[:8]])
+    assert ids(project) == [heir]

@@ -111,7 +111,7 @@ def _says_more(new: Learning, same: Learning) -> bool:
 
 
 def _replaced_by(new: Learning, store: Store) -> list[Learning]:
-    named = store.get(new.supersedes) if new.supersedes else None
+    named = store.get(correct.whole_id(store, new.supersedes)) if new.supersedes else None
     if new.supersedes and not named:
         raise LearnError(f"There is no learning {new.supersedes} to supersede. See `learn list`.")
     keyed = store.index.select(Filter(new.kind, new.key)) if new.key else []

@@ -38,6 +38,11 @@ def find(store: Store, word: str) -> Learning | None:
     return None
 
 
+def whole_id(store: Store, word: str) -> str:
+    """The word itself, if it names no lesson."""
+    return found.id if (found := find(store, word)) else word
+
+
 def named(store: Store, word: str) -> Learning:
     if not (found := find(store, word)):
         raise LearnError(

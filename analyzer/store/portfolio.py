@@ -18,7 +18,7 @@ _ANY_PORTFOLIO = PORTFOLIO._replace(statuses=STATUSES)
 
 def promotable(store: Store, id: str) -> tuple[Learning, list[str]]:
     """The learning, and the other projects that have learned the same."""
-    learning = store.get(id, Filter(statuses=("active",)))
+    learning = store.get(correct.whole_id(store, id), Filter(statuses=("active",)))
     if not learning:
         raise LearnError(f"{store.project.name} has no active learning {id}. See `learn list`.")
     if learning.band != "validated":
@@ -52,7 +52,7 @@ def promote(store: Store, learning: Learning, others: list[str]) -> Learning:
 
 def demote(id: str, target: Project, *, dry_run: bool) -> Learning:
     with Store(target, dry_run=dry_run) as store, store.changing():
-        ids = (id, "L-port-" + id.removeprefix("L-"))
+        ids = (id, "L-port-" + correct.whole_id(store, id).removeprefix("L-"))
         learning = next(filter(None, (store.get(each, PORTFOLIO) for each in ids)), None)
         if not learning:
             raise LearnError(f"The portfolio has no learning {id}. See `learn list --portfolio`.")

@@ -13,7 +13,7 @@ from analyzer.rules.guards.log import GuardLog, tallies
 from analyzer.store import correct
 from analyzer.store.add import remember
 from analyzer.store.doubts import Doubt, doubts
-from analyzer.store.model import USER_STATED, Filter, Learning
+from analyzer.store.model import CURRENT, USER_STATED, Filter, Learning
 from analyzer.store.store import Store
 
 
@@ -113,7 +113,9 @@ def retire(store: Store, doubt: Doubt) -> None:
 
 def supersede(store: Store, old: Learning, text: str) -> list[str]:
     """`text` is the new wording, or the id of a learning that already has it."""
-    winner = store.get(text.strip()) or store.with_text(text, Filter())
+    winner = store.get(correct.whole_id(store, text.strip())) or store.with_text(text, Filter())
+    if winner and winner.status not in CURRENT:
+        raise LearnError(f"{winner.id} is {winner.status}. Run `learn restore {winner.id}` first.")
     if winner and winner.id != old.id:
         with store.changing():
             marked = store.telling(winner).then("marked", store.now, supersedes=old.id)
