@@ -38,6 +38,7 @@ def guards(project):
         (["boom", "--on", "command", "--for", "L-0"], "no lesson L-0"),
         (["boom", "--files", "*.py", "--stop"], "Add --on"),
         (["boom"], "--files"),
+        (["boom", "--on", "command", "--name", "x"], "--name belongs to a rule"),
     ],
 )
 def test_a_guard_that_fails_its_proof_is_not_added(project, words, cause):
@@ -222,3 +223,11 @@ def test_every_verb_follows_a_guard_to_the_lesson_that_supersedes_its_own(projec
     assert other in offered and id not in offered
     assert project.learn("rules", "remove", id).code == 0
     assert [each["state"] for each in guards(project)] == ["removed"]
+
+
+def test_the_rules_verbs_say_when_they_have_no_effect(project):
+    project.learn("forget", id := project.add("Publish from the release branch."))
+    words = ["npm publish", "--on", "command", "--for", id]
+    assert "Nothing was written." in add(project, *words, "--dry-run").err
+    assert f"{id} is deprecated, so the guard does not tell it." in add(project, *words).err
+    assert project.learn("rules", "accept", "--pending").out.startswith("Nothing is waiting")

@@ -12,11 +12,8 @@ from analyzer.run.manage import Managed, Manager
 
 
 def run(arguments: Namespace) -> int:
-    manager = Manager(
-        Project.find(arguments.project),
-        citadel=getattr(arguments, "citadel", None),
-        dry_run=getattr(arguments, "dry_run", False),
-    )
+    citadel, dry_run = getattr(arguments, "citadel", None), getattr(arguments, "dry_run", False)
+    manager = Manager(Project.find(arguments.project), citadel=citadel, dry_run=dry_run)
     done = _act(manager, arguments)
     if arguments.json:
         rules = [rule.as_json() | {"state": state} for rule, state in done.rules]
@@ -25,9 +22,11 @@ def run(arguments: Namespace) -> int:
         show(
             "\n\n".join([*(rule_text(*each) for each in done.rules), *map(guard_text, done.guards)])
         )
+    elif arguments.action == "accept":
+        show("Nothing is waiting to be accepted. See `learn rules list`.")
     else:
         show("No rules. `learn` finds them in campaigns, and `learn rules add` takes your own.")
-    notify(done.notices)
+    notify([*done.notices, *["Nothing was written."] * dry_run])
     return 0
 
 

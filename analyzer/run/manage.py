@@ -46,6 +46,8 @@ class Manager:
 
     def add(self, given: Guard, name: str | None, *, literal: bool) -> Managed:
         """Without a moment to be `on`, it is a rule."""
+        if given.on and name:
+            raise LearnError("--name belongs to a rule. A guard goes by its id.")
         if given.on:
             return self._add_guard(given, literal=literal)
         if given.unless or given.lessons or given.stop or given.scope != "simple":
@@ -76,6 +78,11 @@ class Manager:
                 guard = guard._replace(lessons=joined, state="active", reason="")
             if guard.state == "suggested":
                 book.notices.append(f"To switch it on all the same: learn rules accept {guard.id}")
+            book.notices += (
+                f"{each.id} is {each.status}, so the guard does not tell it."
+                for each in lessons
+                if each.status not in ("active", "superseded")
+            )
             book.save([guard])
         return Managed([], [proven._replace(guard=guard)], book.notices)
 
