@@ -371,3 +371,11 @@ def test_prune_supersedes_by_a_standing_lesson_only(project):
     assert doubtful in ids(project)
     project.on_terminal("prune", answers=["supersede", heir[:8]])
     assert ids(project) == [heir]
+
+
+def test_a_restore_learns_no_other_campaign_in_the_place_of_a_lost_one(project):
+    file = project.campaign("mail", "## Decisions\n- Use one queue for all jobs.")
+    project.learn(), project.learn("forget", "mail"), file.unlink()
+    project.campaign("mail-relay", "## Decisions\n- Send through the local relay.")
+    done = project.learn("restore", "mail")
+    assert done.code == 2 and "no write-up any more" in done.err and ids(project) == []

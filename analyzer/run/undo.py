@@ -13,7 +13,7 @@ from analyzer.store import correct
 from analyzer.store.events import CLOSINGS, Telling
 from analyzer.store.from_findings import finding_id
 from analyzer.store.left_out import leaving_out, left_out, taking_back
-from analyzer.store.model import CAMPAIGN, CURRENT, IMPORTED, Filter, Learning
+from analyzer.store.model import CAMPAIGN, CURRENT, IMPORTED, STATUSES, Filter, Learning
 from analyzer.store.store import Store
 
 
@@ -45,7 +45,7 @@ def _tellings_of(store: Store, slug: str) -> list[Telling]:
     own = store.tellings_where("origin = ? AND path NOT NULL", slug)
     if own or ("/" not in slug and any(open_page(store.project, slug, k).page for k in KINDS)):
         return own
-    every = store.index.select(Filter(every_telling=True))
+    every = store.index.select(Filter(statuses=STATUSES, every_telling=True))
     told = (store.telling(each) for each in every if slug in each.campaigns)
     imported = [t for t in told if t.said.source == IMPORTED and slug in t.said.campaigns]
     if imported or slug in left_out(store):
@@ -140,8 +140,12 @@ def _restore_imported(store: Store, slug: str, done: Changed) -> bool:
 
 def _learn_again(store: Store, slug: str, done: Changed, *, whole: bool) -> None:
     """Only a whole run gets its rules back. They wait if, and only if, they did before."""
+    from analyzer.campaigns.discover import WriteUps
     from analyzer.run import pipeline
 
+    if slug not in WriteUps(store.project, 1).slugs:  # A run would take a name that is like it.
+        done.errors.append(f"{slug} has no write-up any more, so it cannot be learned again.")
+        return
     store.index.close()
     waits = slug in store.project.private(pipeline.UNASKED)
     options = pipeline.Options([slug], rules=whole, hold_rules=waits)
