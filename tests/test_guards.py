@@ -231,3 +231,26 @@ def test_the_rules_verbs_say_when_they_have_no_effect(project):
     assert "Nothing was written." in add(project, *words, "--dry-run").err
     assert f"{id} is deprecated, so the guard does not tell it." in add(project, *words).err
     assert project.learn("rules", "accept", "--pending").out.startswith("Nothing is waiting")
+
+
+def test_a_merge_takes_a_guard_from_the_lesson_of_neither_branch(project):
+    def change(text):
+        id = project.add(text, "--key", "zone")
+        add(project, "timedatectl", "--on", "command", "--for", id)
+        project.commit(text)
+        return id
+
+    add(
+        project, "crontab", "--on", "command", "--for", project.add("Cron is UTC.", "--key", "zone")
+    )
+    project.commit("Start")
+    project.git("checkout", "-qb", "other")
+    theirs = change("Timers run in Berlin time.")
+    project.git("checkout", "-q", "main")
+    ours = change("Jobs are scheduled in Tokyo time.")
+    project.git("merge", "-q", "other", "-m", "Merge")
+    for id in (ours, theirs):
+        shown = project.learn("show", id, "--json").json["guards"]
+        assert [each["pattern"] for each in shown] == ["crontab", "timedatectl"]
+    project.learn("forget", min(ours, theirs))
+    assert [each["live"] for each in guards(project)] == [True, True]

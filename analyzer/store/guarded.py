@@ -23,18 +23,17 @@ def guarded_ids(store: Store, guard: Guard) -> set[str]:
 
 
 def _known(store: Store, guard: Guard) -> list[Learning]:
-    return [lesson for id in guard.lessons if (lesson := _surviving(store, id))]
+    return [lesson for id in guard.lessons for lesson in _surviving(store, id, {id})]
 
 
-def _surviving(store: Store, id: str) -> Learning | None:
-    """A guard passes on to the lesson that supersedes its own."""
-    lesson, seen = store.get(id, ANYWHERE), {id}
-    while lesson and lesson.status == "superseded":
-        heirs = {each.fields.get("by") for each in store.telling(lesson).closings} - {None} - seen
-        if not (heir := heirs and store.get(id := str(min(map(str, heirs))), ANYWHERE)):
-            break
-        lesson, seen = heir, seen | {id}
-    return lesson
+def _surviving(store: Store, id: str, seen: set[str]) -> list[Learning]:
+    """A guard passes on to what supersedes its lesson: after a merge, that may be several."""
+    if not (lesson := store.get(id, ANYWHERE)):
+        return []
+    closings = store.telling(lesson).closings if lesson.status == "superseded" else []
+    heirs = sorted({by for each in closings if (by := each.fields.get("by"))} - seen)
+    seen.update(heirs)
+    return [each for heir in heirs for each in _surviving(store, heir, seen)] or [lesson]
 
 
 def is_rule_of(rule: Rule, quotes: Iterable[Evidence]) -> bool:

@@ -17,12 +17,10 @@ class GuardLog:
         self._project = project
         self.notices: list[str] = []
         self._data = read_bytes(project.path(GUARDS), GUARDS, limits.IMPORT_BYTES) or b""
-        self.guards: dict[str, Guard] = {}
-        # By revision and not by position: a union merge interleaves two branches' lines.
+        self._rows: dict[str, list[Guard]] = {}
         for guard in parse_rows(self._data, GUARDS, Guard.from_json, self.notices):
-            known = self.guards.setdefault(id := guard.id, guard)
-            if known is not guard:
-                self.guards[id] = max(guard, known, key=_precedence)
+            self._rows.setdefault(guard.id, []).append(guard)
+        self.guards = {id: _latest(rows) for id, rows in self._rows.items()}
 
     def place(self, guard: Guard) -> str:
         at = max(0, self._data.rfind(guard.id.encode()))
@@ -31,9 +29,9 @@ class GuardLog:
 
     def before_withdrawal(self, campaign: str) -> list[Guard]:
         own = (each for each in self.guards.values() if each.campaign == campaign)
-        gone = {each.id for each in own if each.state == "withdrawn"}
-        rows = sorted(parse_rows(self._data, GUARDS, Guard.from_json, []), key=_precedence)
-        return list({g.id: g for g in rows if g.id in gone and g.state != "withdrawn"}.values())
+        gone = (self._rows[each.id] for each in own if each.state == "withdrawn")
+        earlier = ([each for each in rows if each.state != "withdrawn"] for rows in gone)
+        return [_latest(rows) for rows in earlier if rows]
 
     def note(self, guards: Iterable[Guard]) -> None:
         """Record what is news, so that saying it again adds nothing. Hold the project's lock."""
@@ -44,8 +42,19 @@ class GuardLog:
                 guard = guard._replace(created=known.created, revision=known.revision)
             if guard != known:
                 self.guards[guard.id] = guard = guard._replace(revision=guard.revision + 1)
+                self._rows.setdefault(guard.id, []).append(guard)
                 rows.append({key: value for key, value in guard.as_json().items() if value})
         self._project.append(GUARDS, rows)
+
+
+def _latest(rows: list[Guard]) -> Guard:
+    """By revision and not by position: a union merge interleaves two branches' lines."""
+    if len(rows) == 1:
+        return rows[0]
+    last, *others = sorted(rows, key=_precedence, reverse=True)
+    # Each branch may have given it a lesson.
+    more = [id for each in others if each.revision == last.revision for id in each.lessons]
+    return last._replace(lessons=tuple(dict.fromkeys((*last.lessons, *more))))
 
 
 def _precedence(guard: Guard) -> tuple[object, ...]:
