@@ -379,3 +379,13 @@ def test_a_restore_learns_no_other_campaign_in_the_place_of_a_lost_one(project):
     project.campaign("mail-relay", "## Decisions\n- Send through the local relay.")
     done = project.learn("restore", "mail")
     assert done.code == 2 and "no write-up any more" in done.err and ids(project) == []
+
+
+def test_a_lesson_that_is_already_stored_can_supersede_another(project):
+    old, new = project.add("Cron runs in UTC."), project.add("Timers replace cron.")
+    project.add("Timers replace cron.", "--supersedes", old)
+    assert [(row["id"], row["supersedes"]) for row in project.learnings("list")] == [(new, old)]
+    before = project.snapshot()
+    for id in (old, new):
+        project.add("Timers replace cron.", "--supersedes", id)
+    assert project.snapshot() == before

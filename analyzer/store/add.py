@@ -61,9 +61,14 @@ def remember_locked(store: Store, draft: Learning) -> Captured:
     new = new._replace(created=store.now, artifacts=named)
     same = store.with_text(new.text)
     if same and not _says_more(new, same):
-        store.record(store.telling(same).brought_here())
-        skipped = f"Skipped: {same.id} already says this."
-        return Captured(same.as_lesson(), False, [skipped, *correct.if_held(same)])
+        lesson, events = same.as_lesson(), store.telling(same).brought_here()
+        notices = [f"Skipped: {same.id} already says this.", *correct.if_held(same)]
+        named_only = new._replace(id=lesson.id, key=None)
+        for old in _replaced_by(named_only, store) if same.status == "active" else ():
+            events += correct.superseding(store, old, lesson)
+            notices.append(f"It supersedes {old.id}, which is kept.")
+        store.record(events)
+        return Captured(lesson, False, notices)
     if same and origin(same):  # A source's lesson keeps its evidence.
         if any(each.by_pen for each in store.telling(same).closings):
             same, new = None, new._replace(id="L-" + fingerprint(new.id, "stated"))

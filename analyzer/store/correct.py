@@ -71,6 +71,12 @@ def closing(store: Store, learning: Learning, name: str, **fields: Any) -> list[
     ]
 
 
+def superseding(store: Store, old: Learning, winner: Learning) -> list[Event]:
+    """By a lesson that is stored already."""
+    closed = closing(store, old, "superseded", by=winner.id)
+    return closed and [*closed, store.telling(winner).then("marked", store.now, supersedes=old.id)]
+
+
 def forget(store: Store, lessons: Sequence[Learning], why: str | None) -> list[Learning]:
     """Call it, like the next, inside `store.changing()`."""
     store.record(e for each in lessons for e in closing(store, each, "forgotten", why=why))

@@ -118,8 +118,7 @@ def supersede(store: Store, old: Learning, text: str) -> list[str]:
         raise LearnError(f"{winner.id} is {winner.status}. Run `learn restore {winner.id}` first.")
     if winner and winner.id != old.id:
         with store.changing():
-            marked = store.telling(winner).then("marked", store.now, supersedes=old.id)
-            store.record([*correct.closing(store, old, "superseded", by=winner.id), marked])
+            store.record(correct.superseding(store, old, winner))
         return []
     kept = {
         field: getattr(old, field) for field in ("key", "tags", "category", "namespace", "layer")
