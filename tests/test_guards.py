@@ -8,6 +8,8 @@ from analyzer.jsregex.glance import could_cover, could_match
 from analyzer.jsregex.globs import glob_to_regex
 from analyzer.jsregex.matching import matcher
 from analyzer.rules import citadel_gate
+from analyzer.rules.guards.matching import fires
+from analyzer.rules.guards.model import Guard
 
 GUARDS = ".planning/knowledge/guards.jsonl"
 
@@ -36,6 +38,7 @@ def guards(project):
         (["boom", "--on", "command", "--for", "L-0"], "no lesson L-0"),
         (["boom", "--files", "*.py", "--stop"], "Add --on"),
         (["boom"], "--files"),
+        (["boom", "--on", "command", "--name", "x"], "--name belongs to a rule"),
     ],
 )
 def test_a_guard_that_fails_its_proof_is_not_added(project, words, cause):
@@ -187,3 +190,67 @@ def test_a_glob_may_be_longer_than_the_name_of_a_file(project, kind):
 def test_a_continued_line_is_one_line(project, scope):
     examples = ["--bad", "git push \\\n  --force", "--good", "git push\nrm --force x"]
     assert add(project, "push .*--force", "--on", "command", "--scope", scope, *examples).code == 0
+
+
+@pytest.mark.parametrize("on", ["error", "edit"])
+@pytest.mark.parametrize(
+    ("pattern", "unless", "text", "expected"),
+    [
+        ("^fatal:", "", "Cloning\nfatal: no remote\n", True),
+        ("^fatal:", "", "Cloning\nnot fatal: no remote\n", False),
+        ("denied$", "", "access denied\r\nbye\r\n", True),
+        ("^fatal:", "^retrying$", "fatal: no remote\nretrying\ndone\n", False),
+        ("^fatal:", "^retrying$", "fatal: no remote\nnot retrying\n", True),
+    ],
+)
+def test_an_anchor_is_the_end_of_a_line(on, pattern, unless, text, expected):
+    assert fires(Guard(on, pattern, unless), text) is expected
+
+
+def test_every_verb_follows_a_guard_to_the_lesson_that_supersedes_its_own(project):
+    def failure(text, *flags):
+        return project.add(text, "--kind", "pitfall", *flags)
+
+    id = failure("A publish from a laptop shipped stale files.")
+    [guard] = add(project, "npm publish", "--on", "command", "--for", id).json["guards"]
+    for text in ("A manual release skipped the build.", "Only CI has the signing key."):
+        id = failure(text, "--supersedes", id)
+    other = failure("The cron job ran twice at midnight.")
+    assert [each["id"] for each in project.learn("show", id, "--json").json["guards"]] == [
+        guard["id"]
+    ]
+    offered = project.learn("review", "--unguarded").out
+    assert other in offered and id not in offered
+    assert project.learn("rules", "remove", id).code == 0
+    assert [each["state"] for each in guards(project)] == ["removed"]
+
+
+def test_the_rules_verbs_say_when_they_have_no_effect(project):
+    project.learn("forget", id := project.add("Publish from the release branch."))
+    words = ["npm publish", "--on", "command", "--for", id]
+    assert "Nothing was written." in add(project, *words, "--dry-run").err
+    assert f"{id} is deprecated, so the guard does not tell it." in add(project, *words).err
+    assert project.learn("rules", "accept", "--pending").out.startswith("Nothing is waiting")
+
+
+def test_a_merge_takes_a_guard_from_the_lesson_of_neither_branch(project):
+    def change(text):
+        id = project.add(text, "--key", "zone")
+        add(project, "timedatectl", "--on", "command", "--for", id)
+        project.commit(text)
+        return id
+
+    add(
+        project, "crontab", "--on", "command", "--for", project.add("Cron is UTC.", "--key", "zone")
+    )
+    project.commit("Start")
+    project.git("checkout", "-qb", "other")
+    theirs = change("Timers run in Berlin time.")
+    project.git("checkout", "-q", "main")
+    ours = change("Jobs are scheduled in Tokyo time.")
+    project.git("merge", "-q", "other", "-m", "Merge")
+    for id in (ours, theirs):
+        shown = project.learn("show", id, "--json").json["guards"]
+        assert [each["pattern"] for each in shown] == ["crontab", "timedatectl"]
+    project.learn("forget", min(ours, theirs))
+    assert [each["live"] for each in guards(project)] == [True, True]
