@@ -103,7 +103,8 @@ def test_an_empty_repository_and_inherited_git_variables_do_no_harm(project, mon
 
 def test_only_a_months_name_makes_a_date():
     assert first_date("12 decisions 2026, or 3 markers 2026") is None
-    assert f"{first_date('12 Sept. 2026').first:%F}" == "2026-09-12"
+    for month in ("Sept.", "September", "septembre", "septiembre"):
+        assert f"{first_date(f'12 {month} 2026').first:%F}" == "2026-09-12"
 
 
 def test_a_very_frequent_setback_is_kept_once(project, monkeypatch):

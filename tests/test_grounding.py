@@ -28,6 +28,12 @@ def test_honest_wording_passes(wording):
     assert list(Cited(LINES).lacking(wording)) == []
 
 
+def test_the_two_is_no_figure():
+    cited = Cited("The backend and the worker share an image.")
+    assert list(cited.lacking("The two containers share an image")) == []
+    assert list(cited.lacking("It failed two times")) == ["two"]
+
+
 @pytest.mark.parametrize(
     ("wording", "invented"),
     [

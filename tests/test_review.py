@@ -465,3 +465,13 @@ def test_a_restored_campaign_has_its_guards_as_they_were(demo, word):
     done = demo.learn("restore", word, word)
     assert (states(), patterns(demo)) == (before, rules) and done.out.count("Restored") == 1
     assert ("reminder-emails was forgotten, and comes back" in done.err) == (word == FROZE)
+
+
+def test_naming_a_forgotten_campaign_brings_back_its_guards_and_its_rules_names(demo):
+    answer(demo, guards=[GUARD])
+    names, shown = [each["name"] for each in demo.rules], demo.read(FAILURES)
+    demo.learn("forget", "reminder-emails")
+    assert len(demo.rules) < len(names)
+    demo.learn("reminder-emails")
+    assert [each["name"] for each in demo.rules] == names
+    assert "**Guard:** tells at an edit" in shown and "**Guard:** tells" in demo.read(FAILURES)

@@ -22,7 +22,7 @@ from analyzer.rules.log import RuleLog
 from analyzer.rules.model import HarnessRule, Rule
 from analyzer.rules.rewrite import as_intended
 from analyzer.run.manage import examine_guards
-from analyzer.store.guarded import is_rule_of, lessons_of
+from analyzer.store.guarded import guarded_ids, is_rule_of
 from analyzer.store.store import Store
 from analyzer.text.prose import code_spans
 
@@ -66,8 +66,7 @@ class Protection:
                 remedy = self._command("accept", guard.id) if waits else None
                 entry = HarnessRule(guard.id, guard.pattern, guard.files, guard.message)
                 health = self._health(entry, state, len(each.hits), each.problems, remedy)
-                heirs = (lesson.id for lesson in lessons_of(self._store, guard) or ())
-                yield guard, {*guard.lessons, *heirs}, health._replace(on=guard.on)
+                yield guard, guarded_ids(self._store, guard), health._replace(on=guard.on)
 
     def _read_rules(self) -> Iterator[tuple[HarnessRule, Rule | None, RuleHealth]]:
         log, book = RuleLog(self._project), RuleBook(self._project)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from analyzer.base import bundled
 from analyzer.base.errors import LearnError
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.review.verdict import PARTS, Item, Verdict
 
-_FENCED = re.compile(r"(?ms)^```\w*\n(.*?)^```")
+_FENCED = lazy_regex(r"(?ms)^```\w*\n(.*?)^```")
 
 
 class MalformedError(LearnError):

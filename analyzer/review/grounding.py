@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 from analyzer.base.errors import LearnError
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.text.everyday import EVERYDAY
 from analyzer.text.prose import code_spans, mask_code
 from analyzer.text.stems import stem
@@ -42,16 +43,16 @@ _IMPLIED = {
     "thousand": 1000,
 }
 _SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6}
-_NUMBER = re.compile(
+_NUMBER = lazy_regex(
     r"(?<!\d)(?<!\d\.)(\d{1,3}(?:[,_]\d{3})+(?!\d)|\d+(?:\.\d+)*)(k\b|m\b| thousand| million)?"
     rf"|\b({'|'.join(_TENS)})(?:[- ]({'|'.join(list(_COUNTS)[1:10])}))?\b"
     rf"|\b({'|'.join(_COUNTS)})\b"
 )
-_TOKEN = re.compile(r"(?<![\w.~/$@-])(?:--?(?=[A-Za-z])|[~.$@]*/?)\w[\w./~@-]*", re.ASCII)
-_HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}")
-_NAME = re.compile(r"^[-.$@~/]|_|[a-z][A-Z]|[A-Za-z]\.\w\w|[A-Za-z]{2}\.\w|(?:^|-)[A-Za-z]+\d")
+_TOKEN = lazy_regex(r"(?<![\w.~/$@-])(?:--?(?=[A-Za-z])|[~.$@]*/?)\w[\w./~@-]*", re.ASCII)
+_HASH = lazy_regex(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}")
+_NAME = lazy_regex(r"^[-.$@~/]|_|[a-z][A-Z]|[A-Za-z]\.\w\w|[A-Za-z]{2}\.\w|(?:^|-)[A-Za-z]+\d")
 _PRODUCT, _SUBJECT = re.compile(r"[A-Z][A-Za-z]+\d*"), 3
-_LEFT_OUT = re.compile(r"\.\.\.|<[\w -]+>|\[redacted\]")
+_LEFT_OUT = lazy_regex(r"\.\.\.|<[\w -]+>|\[redacted\]")
 # Less of an advice's words than this in the cited lines, and it is the model's own.
 _GIVEN = 0.25
 
@@ -117,7 +118,8 @@ class Cited:
                 prose = prose.replace(token, " ", 1)
                 if not self._has_token(token):
                     yield token
-        for written, values in _numbers(_folded(prose)):
+        # Like "both", these point at things that are named, and count nothing.
+        for written, values in _numbers(re.sub(r"\b(?:the|these|those) two\b", "", _folded(prose))):
             if written != "one" and not values & self._numbers:
                 yield written
 

@@ -1,11 +1,11 @@
 """The lines that a model cites: copied by the program, and found again after the source changes."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from analyzer.base.errors import LearnError
 from analyzer.base.evidence import Evidence, fingerprint
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.text.prose import collapse, shorten
 
 Sources = Mapping[str, Sequence[str]]
@@ -13,8 +13,8 @@ Sources = Mapping[str, Sequence[str]]
 # In a whole file almost any figure occurs somewhere, so a citation must stay a passage.
 MOST_LINES = 40
 _QUOTE_CHARS = 600
-_LEAD_IN = re.compile(r"^#+ |:\**\s*$")
-_CITATION = re.compile(r"(.+):L?(\d{1,9})(?: ?[-–] ?L?(\d{1,9}))?")
+_LEAD_IN = lazy_regex(r"^#+ |:\**\s*$")
+_CITATION = lazy_regex(r"(.+):L?(\d{1,9})(?: ?[-–] ?L?(\d{1,9}))?")
 
 
 class Passage(NamedTuple):

@@ -1,14 +1,14 @@
 """What a reviewer should look at first in a draft."""
 
-import re
 from collections.abc import Iterator
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.findings import AntiPattern, Decision, Finding, Pattern
 from analyzer.review.kinds import name_of
 
 _NAME_WORDS = range(3, 17)
 # The reader of a name has not read the campaign.
-_LEANS_ON_CONTEXT = re.compile(r"(?i)^(?:it|this|these|that|they)\b|\b(?:phase|wave|stream) \w\b")
+_LEANS_ON_CONTEXT = lazy_regex(r"(?i)^(?:it|this|these|that|they)\b|\b(?:phase|wave|stream) \w\b")
 
 
 def weaknesses(finding: Finding) -> Iterator[str]:

@@ -85,8 +85,10 @@ class Merge:
             return replace(rule, name=twin.name or None, status="duplicate", hits=())
         if rule.status == "suggested" and not insist:
             return rule
-        free = rule.name and all(rule.name != other.name for other in self.entries)
-        name = rule.name if free else self._next_name(rule)
+        # One that comes back has its old name, which `allow` comments may still hold.
+        name = rule.name or (record.rule.name if record else None)
+        if not name or any(name == other.name for other in self.entries):
+            name = self._next_name(rule)
         added = replace(rule, name=name, status="added")
         self.additions.append(added)
         self.entries.append(added.entry)

@@ -16,6 +16,7 @@ from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry import AUDIT_LINES, gather_telemetry
 from analyzer.review.edits import Edit
 from analyzer.rules.guards.log import GuardLog
+from analyzer.rules.guards.model import Guard
 from analyzer.rules.merge import merge_rules
 from analyzer.run.analyze import Analysis
 from analyzer.run.knowledge_files import KnowledgeFiles
@@ -162,6 +163,22 @@ def _merge(project: Project, done: Run, options: Options) -> None:
             done.results[at] = replace(result, rules=rules, notices=(*result.notices, *notices))
 
 
+def _guards(store: Store, results: Sequence[Result]) -> tuple[Guard, ...]:
+    """Each with the lessons that it has passed to. A forgotten campaign's come back with it."""
+    log = GuardLog(store.project)
+    if not log.guards:
+        return ()
+    from analyzer.rules.guards.book import GuardBook
+    from analyzer.store.guarded import guarded_ids
+
+    book = GuardBook(store.project, dry_run=store.dry_run)
+    for slug in left_out(store).intersection(result.slug for result in results):
+        book.reinstate(slug)
+    return tuple(
+        each._replace(lessons=tuple(guarded_ids(store, each))) for each in book.log.guards.values()
+    )
+
+
 def _write(
     store: Store,
     write_ups: WriteUps,
@@ -176,7 +193,7 @@ def _write(
     )
     feed, changes = Feed(store), list[Event]()
     results, done.results = done.results, []
-    guards = tuple(GuardLog(store.project).guards.values())
+    guards = _guards(store, results)
     for result in progress(results, "Writing"):
         try:
             result, events = follow(result, feed, lineage)

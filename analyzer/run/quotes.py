@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from analyzer.base.evidence import Evidence, fingerprint
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.findings import Finding
 from analyzer.campaigns.sources import StatedRule
 from analyzer.review.kinds import KINDS
@@ -16,7 +17,7 @@ from analyzer.text.prose import collapse
 
 FINDING_KINDS = {kind.plural: kind for kind in KINDS.values()}
 SHORTEST_QUOTE = 8
-_UNSPOKEN = re.compile(
+_UNSPOKEN = lazy_regex(
     r"\]\([^()\s]*\)|^\s*(?:>\s*)*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\])?|</?\w+ ?/?>"
 )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.store.model import Learning, text_id
 from analyzer.text.prose import capitalised, plain, sentences
 from analyzer.text.terms import terms
@@ -13,11 +14,11 @@ MOST_CAPTURED = 3
 _LEAST_CONFIDENCE = 5
 _LONGEST_SUMMARY = 200_000
 # What a client wraps round the agent's words, and what it writes when it compacts a conversation.
-_WRAPPED = re.compile(r"(?ms)^[ \t]*<([a-z][\w:-]*)(?: [^<>\n]*)?>.*?(?:</\1>|\Z)")
-_COMPACTION = re.compile(
+_WRAPPED = lazy_regex(r"(?ms)^[ \t]*<([a-z][\w:-]*)(?: [^<>\n]*)?>.*?(?:</\1>|\Z)")
+_COMPACTION = lazy_regex(
     r"\A\s*<(?:analysis|summary)>|continued from a previous conversation|Primary Request and Intent"
 )
-_TO_THE_READER = re.compile(
+_TO_THE_READER = lazy_regex(
     r"(?i)(?:now,? |note that )?you(?:'ll| will)? (?:must|need|have|should|can|may|might)"
 )
 _KINDS = {

@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_ENDINGS = "uary|ruary|ch|il|e|y|ust|t|tember|ober|ember|uar|ruar|i"
+# In English, and in the languages whose months begin the same.
+_ENDINGS = "uary?|ruary?|ch|ile?|[eiosyt]|ust|t?i?emb[er]{2}|[ou]b[er]{2}|vier|zo|io|rero|braio"
 _MONTH = rf"(?:{'|'.join(_MONTHS)})(?:{_ENDINGS})?\.?"
 DATE = (
     r"(?<![\w/.-])(?:(?P<iso>\d{4}[-/.]\d\d?[-/.]\d\d?)"

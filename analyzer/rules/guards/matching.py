@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.jsregex.glance import could_match
 from analyzer.jsregex.matching import Hit, matcher
 from analyzer.rules.guards.model import Guard
@@ -10,7 +11,7 @@ from analyzer.rules.languages import is_comment
 from analyzer.rules.rewrite import with_line_anchors
 
 # What follows one of these is text to print, search for or file away, and is not run.
-_ONLY_MENTIONS = re.compile(
+_ONLY_MENTIONS = lazy_regex(
     r"(?:echo|printf|[ef]?grep|rg|ag|man|learn|git (?:commit|grep|log|tag)|gh (?:pr|issue) \w+)\s"
 )
 
