@@ -34,9 +34,9 @@ _AT_HEART = 1.0
 # For naming the same file or symbol, and for having every word of the task.
 _SAME_CODE, _WHOLE_TASK = 2.0, 5.0
 _ERROR_FLOOR, _TASK_FLOOR, _ASKED_FLOOR = 8.0, 8.0, 6.0
-# A missed failure costs more than a line, so the one that fits best needs less. A prompt is the
-# last moment before the work, and what is loaded is there all session.
-_LIKELY_FLOOR, _LIKELY_FLOOR_IF_ASKED = 3.0, 5.0
+# A missed failure costs more than a line, so the one that fits best needs less. Not in a load:
+# a prompt is the last moment before the work, but what is loaded is there all session.
+_LIKELY_FLOOR = 3.0
 # What it takes beyond the floor: a question changes nothing, and a success warns of nothing.
 _FOR_A_QUESTION, _FOR_ADVICE, _FOR_A_DECISION, _FOR_EITHER_IF_ASKED = 3.0, 3.0, 4.0, 1.0
 # What a person took the trouble to state needs less.
@@ -143,10 +143,9 @@ def bearing_on(fits: Sequence[Fit], query: Query) -> list[Learning]:
     sure = _best([each for each in scored if each.score >= floor], _OUTCLASSED)
     if query.asked:  # With a word or two, they mean the lessons that have them.
         whole = _best([each for each in scored if each.covered >= _COVERED], math.inf)
-        sure += (each for each in whole if each not in sure)
+        return sure + [each for each in whole if each not in sure]
     failures = (e for e in scored if e.lesson.kind == "antipattern" and len(e.shared) > 1)
-    least = _LIKELY_FLOOR_IF_ASKED if query.asked else _LIKELY_FLOOR
-    return sure or _best([each for each in failures if each.score >= least], 0)[:1]
+    return sure or _best([each for each in failures if each.score >= _LIKELY_FLOOR], 0)[:1]
 
 
 def _handicap(lesson: Learning, query: Query) -> float:
