@@ -15,7 +15,7 @@ EDGE = {
     "adopt": "plan render steps",
     "agent": "capture events footprint headless hook hook_log install moments presence reviewer session start telling triage turn written",
     "report": "build pages protection reading sources stored",
-    "run": "analyze knowledge_files lessons manage pipeline proposals review_summary reviewing setbacks undo",
+    "run": "analyze knowledge_files lessons manage pipeline proposals review_summary reviewing setbacks unchanged undo writer",
     "review": "answer guarding log status worksheet",
     "store": "add capture correct dossier embedding feed files guarded index left_out linking portfolio prune query recall rivals store unlearned",
     "store.exchange": "exporting importing",

@@ -72,6 +72,28 @@ def test_a_rerun_changes_no_byte_on_another_day_or_machine(demo, home):
     assert demo.snapshot() == before
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda demo: (demo.root / FAILURES).unlink(),
+        lambda demo: (demo.root / ".planning/knowledge/learnings.jsonl").unlink(),
+        lambda demo: demo.edit(POSTMORTEM, "15 minutes", "45 minutes"),
+        lambda demo: demo.write(".planning/learn-templates/patterns.md.j2", "# Ours\n"),
+        lambda demo: demo.write(FAILURES, "Somebody's own notes.\n"),
+    ],
+    ids=["page deleted", "store deleted", "source edited", "template added", "page replaced"],
+)
+def test_a_rerun_after_a_change_does_what_it_would_on_a_new_machine(demo, home, change):
+    demo.learn("--all")
+    demo.learn("--all")
+    change(demo)
+    demo.learn("--all")
+    here = demo.snapshot(), demo.learn("--all", "--json").json
+    shutil.rmtree(home)
+    told = demo.learn("--all", "--json").json
+    assert (demo.snapshot(), told) == here
+
+
 def test_edits_and_deletions_stay_while_new_findings_arrive(demo, home):
     demo.learn()
     text = demo.read(FAILURES)

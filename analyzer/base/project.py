@@ -18,6 +18,7 @@ from analyzer.base.lock import LOCK_SECONDS, lock
 from analyzer.base.private import path_key, project_key
 
 KNOWLEDGE = ".planning/knowledge"
+TEMPLATES = ".planning/learn-templates"
 HARNESS = ".claude/harness.json"
 
 

@@ -10,9 +10,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from analyzer.base.bundled import read_data
 from analyzer.base.errors import LearnError
 from analyzer.base.home import home
-from analyzer.base.project import Project
+from analyzer.base.project import TEMPLATES, Project
 
-OVERRIDES = ".planning/learn-templates"
 # Not the skill or the worksheet: a repository must not be able to choose what we tell an agent.
 _OVERRIDABLE = (
     "patterns.md.j2",
@@ -47,7 +46,7 @@ class _BestEffortCache(FileSystemBytecodeCache):
 
 class Templates:
     def __init__(self, project: Project, filters: Mapping[str, Callable[..., Any]]) -> None:
-        own = {name: project.read_text(f"{OVERRIDES}/{name}") for name in _OVERRIDABLE}
+        own = {name: project.read_text(f"{TEMPLATES}/{name}") for name in _OVERRIDABLE}
         self._own = {name: text for name, text in own.items() if text is not None}
         self._environment = (_Sandbox if self._own else Environment)(
             loader=FunctionLoader(self._source),
@@ -68,7 +67,7 @@ class Templates:
                 raise
             line = f" on line {error.lineno}" if hasattr(error, "lineno") else ""
             raise LearnError(
-                f"A template in {OVERRIDES} ({', '.join(self._own)}) failed{line}: {error}. "
+                f"A template in {TEMPLATES} ({', '.join(self._own)}) failed{line}: {error}. "
                 "Mend or delete it."
             ) from None
 

@@ -25,12 +25,12 @@ _WORTH_PROCESSES = 40
 class WriteUps:
     def __init__(self, project: Project, jobs: int | None = None) -> None:
         self.project = project
-        self._config = read_config(project)
-        self.vocabulary = load_vocabulary(self._config)
+        self.config = read_config(project)
+        self.vocabulary = load_vocabulary(self.config)
         self.sources: dict[str, Source] = {}
         self.unreadable: dict[str, str] = {}
         """Each path that could not be read, and why."""
-        self.listed: list[str] = self._config.get("sources", [])
+        self.listed: list[str] = self.config.get("sources", [])
         """The `sources:` of learn.yaml."""
         self.notices: list[str] = []
         self._read_all(dict(sorted(self._candidates())), jobs)
@@ -135,7 +135,7 @@ class WriteUps:
 
     def _read_all(self, placed: dict[str, str], jobs: int | None) -> None:
         name = f"sources-{self.project.tree_key}"
-        known: dict[str, tuple[object, Source | None]] = cache.load(name, self._config) or {}
+        known: dict[str, tuple[object, Source | None]] = cache.load(name, self.config) or {}
         signatures = {path: signature(self.project.root / path) for path in placed}
         stale = [
             each for each in placed.items() if known.get(each[0], (None,))[0] != signatures[each[0]]
@@ -145,7 +145,7 @@ class WriteUps:
         if read.keys() - self.unreadable.keys():
             readable = (path for path in placed if path not in self.unreadable)
             kept = {path: (signatures[path], self.sources.get(path)) for path in readable}
-            cache.save(name, self._config, kept)
+            cache.save(name, self.config, kept)
 
     def _read_each(
         self, placed: list[tuple[str, str]], jobs: int | None

@@ -5,6 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from analyzer.base import bundled, limits
+from analyzer.base.cache import cached
+from analyzer.base.files import signature
 from analyzer.base.git import Git
 from analyzer.base.worktree import WorkTree
 from analyzer.campaigns.discover import WriteUps
@@ -14,6 +16,7 @@ from analyzer.campaigns.history import History
 from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry import Telemetry
 from analyzer.repeats.grouping import earlier_sightings, marked
+from analyzer.repeats.model import Sighting
 from analyzer.review.edits import Draft
 from analyzer.review.log import ReviewLog, sources_of
 from analyzer.rules.hazards import hazards
@@ -37,7 +40,7 @@ class Analysis:
     ) -> None:
         self._write_ups, self._git, self._proposal, self._rules = write_ups, git, proposal, rules
         self._tree = WorkTree(write_ups.project)
-        self._earlier = earlier_sightings(write_ups.campaigns, {each.slug for each in campaigns})
+        self._earlier = _earlier(write_ups, campaigns)
         self.proposals = Proposals(write_ups.project, self._tree)
         self.reviews = ReviewLog(write_ups.project)
 
@@ -82,6 +85,21 @@ class Analysis:
             proposals=tuple(proposed.verdicts),
             dropped=frozenset(draft.dropped),
         )
+
+
+def _earlier(write_ups: WriteUps, campaigns: list[Campaign]) -> dict[str, list[Sighting]]:
+    """It takes every write-up's failures, and a review runs one campaign several times."""
+    root, wanted = write_ups.project.root, sorted(each.slug for each in campaigns)
+    files = [
+        (each.slug, source.path, signature(root / source.path))
+        for each in write_ups.campaigns
+        for source in each.sources
+    ]
+    return cached(
+        f"earlier-{write_ups.project.tree_key}",
+        (write_ups.config, files, wanted),
+        lambda: earlier_sightings(write_ups.campaigns, set(wanted)),
+    )
 
 
 def _stale(slug: str, findings: Findings) -> Iterator[str]:

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 from datetime import date
+from functools import cached_property
 from itertools import count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from analyzer.base import limits
 from analyzer.base.encoding import Saved
 from analyzer.base.lazy_regex import lazy_regex
 from analyzer.base.project import KNOWLEDGE, Project
-from analyzer.base.templates import Templates
 from analyzer.campaigns.findings_of import campaign_findings
 from analyzer.knowledge.blocks import Block, tag_of
 from analyzer.knowledge.page import Page, read_page
@@ -18,6 +18,9 @@ from analyzer.knowledge.revise import first_draft, revise
 from analyzer.run.result import NOT_OURS, Result
 from analyzer.run.template_values import FILTERS, MERGED, template_values
 from analyzer.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from analyzer.base.templates import Templates
 
 _FIRST_LINK = lazy_regex(r"(?<!\\)\]\([^()]*?([^/()?#]+)(?:\?plain=1)?#L\d+\)")
 
@@ -32,8 +35,12 @@ class Opened(NamedTuple):
     """None if the file is missing, or is not ours."""
 
 
+def page_path(slug: str, kind: str) -> str:
+    return f"{KNOWLEDGE}/{slug}-{kind}.md"
+
+
 def open_page(project: Project, slug: str, kind: str) -> Opened:
-    path = f"{KNOWLEDGE}/{slug}-{kind}.md"
+    path = page_path(slug, kind)
     saved = project.read(path, limits.KNOWLEDGE_BYTES)
     return Opened(path, saved, read_page(saved.text.replace("\r\n", "\n"), path) if saved else None)
 
@@ -48,8 +55,13 @@ def save_page(project: Project, path: str, saved: Saved | None, text: str) -> No
 class KnowledgeFiles:
     def __init__(self, project: Project, *, force: bool, dry_run: bool, with_rules: bool) -> None:
         self._project, self._force, self._dry_run = project, force, dry_run
-        self._with_rules = with_rules
-        self._templates = Templates(project, FILTERS)
+        self.with_rules = with_rules
+
+    @cached_property
+    def _templates(self) -> "Templates":
+        from analyzer.base.templates import Templates
+
+        return Templates(self._project, FILTERS)
 
     def write(self, result: Result) -> Result:
         files, notices = [], []
@@ -102,7 +114,7 @@ class KnowledgeFiles:
     def _outdated(self, block: Block, result: Result) -> bool:
         """Only a source that we just read can take a finding back: a clone may lack the others."""
         # A merged rule is in force whether or not this run came across it again.
-        if block.tag.startswith("R") and (not self._with_rules or MERGED in block.text):
+        if block.tag.startswith("R") and (not self.with_rules or MERGED in block.text):
             return False
         if block.tag in map(tag_of, result.dropped):
             return True

@@ -15,16 +15,13 @@ from analyzer.campaigns.resolve import resolve
 from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry import AUDIT_LINES, gather_telemetry
 from analyzer.review.edits import Edit
-from analyzer.rules.guards.log import GuardLog
-from analyzer.rules.guards.model import Guard
 from analyzer.rules.merge import merge_rules
 from analyzer.run.analyze import Analysis
 from analyzer.run.knowledge_files import KnowledgeFiles
-from analyzer.run.lessons import Lineage, follow
+from analyzer.run.lessons import Lineage
 from analyzer.run.result import Result
 from analyzer.run.setbacks import Setbacks
-from analyzer.store.events import Event
-from analyzer.store.feed import Feed
+from analyzer.run.writer import Writer
 from analyzer.store.left_out import left_out, taking_back
 from analyzer.store.linking import record_with_links
 from analyzer.store.store import Store
@@ -122,15 +119,20 @@ def _learn(
                 sweep(project.path(folder))
         if options.rules:
             _merge(project, done, options)
-        events = _write(store, write_ups, lineage, options, done, progress)
+        files = KnowledgeFiles(
+            project, force=options.force, dry_run=options.dry_run, with_rules=options.rules
+        )
+        writer = Writer(store, files, lineage, write_ups.vocabulary, done.results)
+        _write(writer, options, done, progress)
         try:
             if not options.dry_run:
-                events += taking_back(store, (result.slug for result in done.results))
-                record_with_links(store, events)
+                back = taking_back(store, (result.slug for result in done.results))
+                record_with_links(store, writer.events + back)
                 setbacks.save()
                 analysis.proposals.save(store)
                 analysis.reviews.save()
                 _note_who_asked(project, done, options)
+                writer.unchanged.save()
         except LearnError as error:
             done.error = done.error or str(error)
         done.notices += analysis.proposals.notices + analysis.reviews.notices
@@ -163,46 +165,12 @@ def _merge(project: Project, done: Run, options: Options) -> None:
             done.results[at] = replace(result, rules=rules, notices=(*result.notices, *notices))
 
 
-def _guards(store: Store, results: Sequence[Result]) -> tuple[Guard, ...]:
-    """Each with the lessons that it has passed to. A forgotten campaign's come back with it."""
-    log = GuardLog(store.project)
-    if not log.guards:
-        return ()
-    from analyzer.rules.guards.book import GuardBook
-    from analyzer.store.guarded import guarded_ids
-
-    book = GuardBook(store.project, dry_run=store.dry_run)
-    for slug in left_out(store).intersection(result.slug for result in results):
-        book.reinstate(slug)
-    return tuple(
-        each._replace(lessons=tuple(guarded_ids(store, each))) for each in book.log.guards.values()
-    )
-
-
-def _write(
-    store: Store,
-    write_ups: WriteUps,
-    lineage: Lineage,
-    options: Options,
-    done: Run,
-    progress: Progress,
-) -> list[Event]:
-    """Write the knowledge files. Returns what the written campaigns change in the store."""
-    files = KnowledgeFiles(
-        store.project, force=options.force, dry_run=options.dry_run, with_rules=options.rules
-    )
-    feed, changes = Feed(store), list[Event]()
+def _write(writer: Writer, options: Options, done: Run, progress: Progress) -> None:
     results, done.results = done.results, []
-    guards = _guards(store, results)
     for result in progress(results, "Writing"):
         try:
-            result, events = follow(result, feed, lineage)
-            if former := lineage.former.get(result.slug):
-                result = files.move(former, result, write_ups.vocabulary)
-            done.results.append(files.write(replace(result, guards=guards)))
-            changes += events
+            done.results.append(writer.write(result))
         except LearnError as error:
             if len(results) == 1 and not options.everything:
                 raise
             done.failures.append(str(error))
-    return changes

@@ -30,7 +30,8 @@ class Store:
         self.project, self.dry_run = project, dry_run
         self.time = datetime.now(UTC)
         self._files = own_files(project)
-        self.index = Index(project, [*other_files(project), *self._files.values()])
+        self.files = [*other_files(project), *self._files.values()]
+        self.index = Index(project, self.files)
 
     def __enter__(self) -> "Store":
         return self

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -36,7 +37,14 @@ def first_date(text: str) -> Moment | None:
 def date_in_name(path: str) -> Moment | None:
     """The date in a file's name, or else in the names of its folders."""
     found = re.findall(r"(?<!\d)((?:19|20)\d\d)([-_./]?)([01]\d)\2([0-3]\d)(?!\d)", path)
-    return first_date(" ; ".join(f"{year}-{month}-{day}" for year, _, month, day in found[::-1]))
+    for year, _, month, day in reversed(found):
+        with suppress(ValueError):
+            return _whole_day(datetime(int(year), int(month), int(day), tzinfo=UTC))
+    return None
+
+
+def _whole_day(midnight: datetime) -> Moment:
+    return Moment(midnight, midnight + timedelta(days=1, microseconds=-1))
 
 
 def ambiguous_date(text: str) -> str | None:
@@ -78,7 +86,7 @@ def _moment(match: re.Match[str]) -> Moment | None:
     try:
         midnight = datetime(*day, tzinfo=UTC)
         if not match["hour"]:
-            return Moment(midnight, midnight + timedelta(days=1, microseconds=-1))
+            return _whole_day(midnight)
         hour = int(match["hour"])
         if match["half"]:
             hour = hour % 12 + 12 * (match["half"].lower() == "pm")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 FILLER = frozenset(
     """
@@ -19,6 +20,7 @@ FILLER = frozenset(
     """.split()
 )
 _UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+"
+_WORD = re.compile(r"[^\W_]+")
 _MOST_TERMS = 64
 
 
@@ -26,21 +28,25 @@ def index_text(text: str) -> str:
     """Single characters as well as pairs, so that a one-character query finds its word."""
     if text.isascii():
         return text
-    return re.sub(_UNSPACED, lambda run: f" {' '.join([*run[0], *_pairs(run[0])])} ", _fold(text))
+    return _spaced(_fold(text), lambda run: [*run, *_pairs(run)])
 
 
 def words_of(text: str) -> list[str]:
     """Every word, in order."""
-    text = _fold(text)
-    if not text.isascii():
-        text = re.sub(_UNSPACED, lambda run: f" {' '.join(_pairs(run[0]) or run[0])} ", text)
-    return re.findall(r"[^\W_]+", text)
+    return _WORD.findall(_spaced(_fold(text), lambda run: _pairs(run) or [run]))
 
 
 def search_terms(text: str) -> list[str]:
     words = words_of(text)
     telling = [word for word in words if word not in FILLER] or words
     return list(dict.fromkeys(telling))[:_MOST_TERMS]
+
+
+def _spaced(text: str, pieces: Callable[[str], list[str]]) -> str:
+    # The scripts' pattern is slow to compile, and most text that is not ASCII has only a dash.
+    if text.isascii() or not any(c >= "\u3040" or "\u0e00" <= c <= "\u0e7f" for c in set(text)):
+        return text
+    return re.sub(_UNSPACED, lambda run: f" {' '.join(pieces(run[0]))} ", text)
 
 
 def _fold(text: str) -> str:
