@@ -97,14 +97,8 @@ class _Reader:
 
     def read_hook_log(self, path: str) -> None:
         for line in lines_backwards(self._write_ups.project, path, _NOTABLE, _HOOK_LINES):
-            if (event := parse_entry(line, path)) and self._may_concern(event):
+            if event := parse_entry(line, path):
                 self._keep_setback(event, self._named(event))
-
-    def _may_concern(self, event: TelemetryEntry) -> bool:
-        """Quicker to rule out than to find the campaigns that it names."""
-        text = event.text.casefold()
-        by_name = "\\u" in text or any(each.slug.casefold() in text for each in self._campaigns)
-        return by_name or any(self._concerned(event, []))
 
     def _named(self, event: TelemetryEntry) -> list[Campaign]:
         # Not the names of Citadel's own events and hooks, which a slug may happen to share.
