@@ -22,6 +22,10 @@ TEMPLATES = ".planning/learn-templates"
 HARNESS = ".claude/harness.json"
 
 
+def page_path(slug: str, kind: str) -> str:
+    return f"{KNOWLEDGE}/{slug}-{kind}.md"
+
+
 class Project:
     def __init__(self, root: Path, *, real: bool = True) -> None:
         self.root = root.resolve()

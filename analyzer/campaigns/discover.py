@@ -12,7 +12,7 @@ from analyzer.base import bundled, cache
 from analyzer.base.config import CONFIG, read_config
 from analyzer.base.errors import LearnError
 from analyzer.base.files import signature
-from analyzer.base.project import KNOWLEDGE, Project
+from analyzer.base.project import Project, page_path
 from analyzer.campaigns import places
 from analyzer.campaigns.linking import link
 from analyzer.campaigns.sources import Campaign, Source
@@ -128,7 +128,7 @@ class WriteUps:
     def _written_for(self, slug: str) -> list[str]:
         """The files, if they are still there, that the header of a slug's knowledge file names."""
         with suppress(LearnError):
-            text = self.project.read_text(f"{KNOWLEDGE}/{slug}-patterns.md") or ""
+            text = self.project.read_text(page_path(slug, "patterns")) or ""
             named = re.findall(r"`([^`\n]+)`", text.partition("\n## ")[0])
             return [path for path in named if self.project.path(path).is_file()]
         return []

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from analyzer.base import limits
 from analyzer.base.encoding import Saved
 from analyzer.base.lazy_regex import lazy_regex
-from analyzer.base.project import KNOWLEDGE, Project
+from analyzer.base.project import Project, page_path
 from analyzer.campaigns.findings_of import campaign_findings
 from analyzer.knowledge.blocks import Block, tag_of
 from analyzer.knowledge.page import Page, read_page
@@ -33,10 +33,6 @@ class Opened(NamedTuple):
     saved: Saved | None
     page: Page | None
     """None if the file is missing, or is not ours."""
-
-
-def page_path(slug: str, kind: str) -> str:
-    return f"{KNOWLEDGE}/{slug}-{kind}.md"
 
 
 def open_page(project: Project, slug: str, kind: str) -> Opened:

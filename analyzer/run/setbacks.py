@@ -11,7 +11,7 @@ from typing import Any
 from analyzer.base import limits
 from analyzer.base.files import read_bytes
 from analyzer.base.jsonl import parse_rows
-from analyzer.base.project import KNOWLEDGE
+from analyzer.base.project import KNOWLEDGE, page_path
 from analyzer.campaigns.derived import setback
 from analyzer.campaigns.sources import TelemetryEntry
 from analyzer.campaigns.telemetry_entries import entry_of
@@ -42,7 +42,7 @@ class Setbacks:
             kept[row["name"]] = max(row, kept.get(row["name"], row), key=_weight)
 
     def of(self, slug: str, local: list[TelemetryEntry]) -> list[TelemetryEntry]:
-        page = self._project.path(f"{KNOWLEDGE}/{slug}-antipatterns.md")
+        page = self._project.path(page_path(slug, "antipatterns"))
         if not page.exists() or (local and CURRENT_RECORD.encode() not in page.read_bytes()):
             self._claimed[slug] = True
         kept = self._kept[slug]

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from analyzer.base.project import page_path
 from analyzer.rules.guards.log import GuardLog
 from analyzer.rules.guards.model import Guard
-from analyzer.run.knowledge_files import KINDS, KnowledgeFiles, page_path
+from analyzer.run.knowledge_files import KINDS, KnowledgeFiles
 from analyzer.run.lessons import Lineage, follow
 from analyzer.run.result import Result
 from analyzer.run.unchanged import Unchanged
