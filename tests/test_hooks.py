@@ -208,6 +208,15 @@ def test_a_task_gets_its_lesson_and_other_prompts_get_nothing(agent):
     assert "open_mailer()" in agent.is_asked(task) and agent.is_asked(task) == ""
 
 
+def test_a_failure_that_only_comes_close_is_told_at_a_prompt_but_not_loaded(project):
+    project.stock({"kind": "antipattern", "title": "The nightly export ran out of memory",
+                   "text": "The nightly export ran out of memory. It read every invoice from Postgres at once.",
+                   "solution": "Stream the rows."})  # fmt: skip
+    task = "Let a customer read an invoice on the billing page"
+    assert "Stream the rows." in Agent(project).is_asked(task)
+    assert project.learn("load", task, "--json").json["learnings"] == []
+
+
 def test_a_message_holds_three_lessons_and_1200_characters(project):
     long = "It goes on and on. " * 60
     rows = [{"kind": "antipattern", "text": f"Kafka rebalance stalls {name}. {long}", "problem": long, "solution": f"Cure {name}. {long}",
