@@ -448,3 +448,31 @@ def test_a_patch_that_also_writes_a_write_up_is_still_checked(agent):
     said = agent.send("PostToolUse", tool_name="apply_patch", tool_input={"command": patch})
     assert "Line 1: n = smtplib" in said and "=== /learn: reminder-emails ===" in said
     assert len(said) <= 1200
+
+
+def test_a_question_is_told_no_near_miss(project):
+    project.stock({"kind": "antipattern", "title": "The nightly export ran out of memory",
+                   "text": "The nightly export ran out of memory. It read every invoice from Postgres at once.",
+                   "solution": "Stream the rows."})  # fmt: skip
+    assert Agent(project).is_asked("Where is an invoice kept in Postgres, and in what table?") == ""
+    assert "Stream the rows." in Agent(project).is_asked("Keep an invoice in a Postgres table")
+
+
+def test_the_words_of_one_file_name_are_one_coincidence(project):
+    project.stock({"kind": "antipattern", "title": "A commit in the middle of a request",
+                   "text": "A commit in the middle of a request. It was in `gift_voucher_ledger.py`.",
+                   "solution": "Flush instead."})  # fmt: skip
+    agent = Agent(project)
+    assert (
+        agent.is_asked("Sort the imports of gift_voucher_mailer.py and wrap its long lines") == ""
+    )
+    assert "Flush instead." in agent.is_asked("Commit the refund in gift_voucher_ledger.py")
+
+
+def test_a_lesson_that_fits_well_does_not_hide_a_failure_that_comes_close(project):
+    project.stock({"kind": "antipattern", "title": "The nightly export ran out of memory",
+                   "text": "The nightly export ran out of memory. It read every invoice from Postgres at once.",
+                   "solution": "Stream the rows."})  # fmt: skip
+    project.add("Render billing PDFs with the sandboxed renderer.")
+    told = Agent(project).is_asked("Read each invoice from Postgres and render billing PDFs")
+    assert "sandboxed renderer" in told and "Stream the rows." in told

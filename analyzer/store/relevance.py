@@ -21,8 +21,10 @@ from analyzer.text.stems import stem
 # As if this many lessons on other things had come first: a young store has no rare words.
 _UNRELATED = 1000
 # A project's tasks share words with its lessons, however few those are. So the store counts as
-# this much larger; less so for a person who asks, and would rather see one lesson too many.
-_MORE_UNASKED, _MORE_ASKED = 100, 10
+# this much larger.
+_MORE = 100
+# A person who asks a young store would rather see one lesson too many. This fades as it grows.
+_IF_ASKED = 4.0
 _EVERYDAY_SHARE = 0.03
 # A lesson is about the words of its name. Elsewhere a word may be there in passing.
 _IN_PASSING, _USUAL_WORDS = 1.0, 50
@@ -33,9 +35,12 @@ _QUOTED = 2.0
 _AT_HEART = 1.0
 # For naming the same file or symbol, and for having every word of the task.
 _SAME_CODE, _WHOLE_TASK = 2.0, 5.0
-_ERROR_FLOOR, _TASK_FLOOR, _ASKED_FLOOR = 8.0, 8.0, 6.0
-# A missed failure costs more than a line, so the one that fits best needs less. Not in a load:
-# a prompt is the last moment before the work, but what is loaded is there all session.
+# The words of one name, such as `rate_limit.py`, come together: all but its rarest add little.
+_IN_ONE_NAME = 0.25
+# Under this, a lesson is as likely as not to share no more than a subject.
+_FLOOR = 8.0
+# A missed failure costs more than a line, so a failure needs less. Not in a load: a prompt is
+# the last moment before the work, but what is loaded is there all session.
 _LIKELY_FLOOR = 3.0
 # What it takes beyond the floor: a question changes nothing, and a success warns of nothing.
 _FOR_A_QUESTION, _FOR_ADVICE, _FOR_A_DECISION, _FOR_EITHER_IF_ASKED = 3.0, 3.0, 4.0, 1.0
@@ -48,8 +53,8 @@ _MOST_WORDS, _READ_CHARS = 120, 6000
 _CODE_NAME = lazy_regex(r"\b(?:[^\W_]+(?:[_./-][^\W_]+)+|[A-Z]?[a-z]+[A-Z]\w+)")
 _QUESTION = lazy_regex(
     r"(?i)\W*(?:(?:can|could) you |please )?"
-    r"(?:what|which|where|who|how (?:does|do|is|are|many|much)|is|are|does"
-    r"|explain|describe|list|show|summari[sz]e)\b"
+    r"(?:what|which|where|who|when (?:is|was|did)|how(?:['’]s| does| do| is| are| many| much)"
+    r"|is|are|was|were|does|did|explain|describe|list|show|tell me|summari[sz]e)\b"
 )
 
 
@@ -64,6 +69,8 @@ class Query:
         self.own = set(map(stem, said))
         self.phrases = set(pairwise(map(stem, said))) if command is not None else set()
         self.code = set(map(str.casefold, _CODE_NAME.findall(text[:_READ_CHARS])))
+        self.names = [set(_stems(each)) for each in self.code] if command is None else []
+        """The stems of each code name. In an error, a long one is the surest sign."""
         self.asked = asked
         self.is_question = bool(_QUESTION.match(text))
 
@@ -101,27 +108,33 @@ def fit(lesson: Learning, query: Query, weights: Mapping[str, float], size: int)
     quoted = {b for a, b in query.phrases.intersection(pairwise(told)) if a in shared}
     aside = _IN_PASSING + math.log(max(1, len(held) / _USUAL_WORDS))
     worth = {r: weights[r] - aside * (r not in name) + _QUOTED * (r in quoted) for r in shared}
+    part = dict.fromkeys(shared, 1.0)
+    for roots in query.names:
+        rarest_last = sorted(roots & shared, key=lambda root: (worth[root], root))
+        part |= dict.fromkeys(rarest_last[:-1], _IN_ONE_NAME)
 
     def score(roots: set[str]) -> float:
         # Of a long query some words are bound to fit, though less than if they were independent.
-        sums = enumerate(accumulate(sorted(map(worth.__getitem__, roots), reverse=True)), 1)
+        sums = enumerate(accumulate(sorted((worth[r] * part[r] for r in roots), reverse=True)), 1)
         likely = (total - math.log(math.comb(len(weights), count)) / 2 for count, total in sums)
-        chances = size + (_MORE_ASKED if query.asked else _MORE_UNASKED)
-        return max(likely, default=0) - math.log(chances) if roots - EVERYDAY else -math.inf
+        return max(likely, default=0) - math.log(size + _MORE) if roots - EVERYDAY else -math.inf
 
     covered = sum(map(weights.__getitem__, shared)) / (sum(weights.values()) or 1)
     covered *= bool(shared - EVERYDAY)
-    aptness = _aptness(lesson, query, shared, name) + _WHOLE_TASK * covered
+    aptness = _aptness(lesson, query, part, name) + _WHOLE_TASK * covered
+    aptness += _IF_ASKED * query.asked * _MORE / (size + _MORE)
     return Fit(lesson, score(shared), covered, score(shared & query.own), shared, aptness)
 
 
-def _aptness(lesson: Learning, query: Query, shared: set[str], name: set[str]) -> float:
+def _aptness(lesson: Learning, query: Query, shared: Mapping[str, float], name: set[str]) -> float:
+    """`shared` says how much of a word each stem counts as."""
     context = _stems(lesson.context)
     # A person's one line has no room to come back to a word, so that line is its advice too.
     advice = lesson.solution or (None if lesson.title else lesson.text)
     said = Counter([*name, *context, *_stems(advice)])
     said.update(root for root in _stems(lesson.problem) if root not in name)  # It opens with that.
-    at_heart = len(shared.intersection(context or name)) + sum(said[root] > 1 for root in shared)
+    about = set(context or name)
+    at_heart = sum(part * ((root in about) + (said[root] > 1)) for root, part in shared.items())
     wording = lesson.wording.casefold()
     return _AT_HEART * at_heart + _SAME_CODE * any(code in wording for code in query.code)
 
@@ -132,20 +145,22 @@ def _stems(text: str | None) -> list[str]:
 
 def showing_error(fits: Sequence[Fit]) -> list[Learning]:
     """The best first. The command alone shows no error."""
-    shown = [each for each in fits if each.score >= _ERROR_FLOOR and each.own_score >= 0]
+    shown = [each for each in fits if each.score >= _FLOOR and each.own_score >= 0]
     return _best(shown, _OUTCLASSED_AT_ERROR)
 
 
 def bearing_on(fits: Sequence[Fit], query: Query) -> list[Learning]:
     """The best first."""
     scored = [e._replace(score=e.score + e.aptness - _handicap(e.lesson, query)) for e in fits]
-    floor = _ASKED_FLOOR if query.asked else _TASK_FLOOR
-    sure = _best([each for each in scored if each.score >= floor], _OUTCLASSED)
+    sure = _best([each for each in scored if each.score >= _FLOOR], _OUTCLASSED)
     if query.asked:  # With a word or two, they mean the lessons that have them.
         whole = _best([each for each in scored if each.covered >= _COVERED], math.inf)
         return sure + [each for each in whole if each not in sure]
+    if query.is_question:
+        return sure
     failures = (e for e in scored if e.lesson.kind == "antipattern" and len(e.shared) > 1)
-    return sure or _best([each for each in failures if each.score >= _LIKELY_FLOOR], 0)[:1]
+    likely = _best([each for each in failures if each.score >= _LIKELY_FLOOR], _OUTCLASSED)
+    return sure + [each for each in likely if each not in sure]
 
 
 def _handicap(lesson: Learning, query: Query) -> float:
