@@ -12,6 +12,7 @@ from analyzer.base.project import Project
 from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.resolve import resolve
 from analyzer.review.answer import Answer, MalformedError, parse_answer
+from analyzer.review.commits import commit_messages
 from analyzer.review.log import ReviewLog, sources_of
 from analyzer.review.passages import digest_of
 from analyzer.review.worksheet import HEADLESS_SOURCE_CHARS, paged
@@ -34,12 +35,15 @@ Series = list[Call]
 def campaign_calls(project: Project, options: Options, *, again: bool) -> tuple[list[Series], int]:
     """With the number of write-ups that are reviewed and unchanged."""
     log, wanted = ReviewLog(project), list[Series]()
-    campaigns = resolve(WriteUps(project), options.targets, everything=options.everything)
+    write_ups = WriteUps(project)
+    campaigns = resolve(write_ups, options.targets, everything=options.everything)
+    commits = commit_messages(write_ups, {each.slug for each in campaigns})
     with Store(project) as store:
         forgotten = set() if options.targets else left_out(store)
     for campaign in (each for each in campaigns if each.slug not in forgotten):
         slug, sources = campaign.slug, sources_of(project, campaign)
-        digest, pages = digest_of(sources), len(paged(sources, HEADLESS_SOURCE_CHARS))
+        digest = digest_of(sources)
+        pages = len(paged({**sources, **commits[slug]}, HEADLESS_SOURCE_CHARS))
         one = replace(options, targets=[str(project.root / campaign.main.path)], everything=False)
 
         def call(page: int, one: Options = one, label: str = slug, pages: int = pages) -> Call:

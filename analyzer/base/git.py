@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -150,6 +150,20 @@ class Git:
         )  # fmt: skip
         entries = [entry.split("\n") for entry in listed.split("\0")[1:]]
         return {path: int(time) for time, *names in reversed(entries) for path in names}
+
+    def edits_to(self, paths: Collection[str]) -> Iterator[tuple[str, str]]:
+        """Each commit that wrote in one of these files, with the file's name today. Not a move."""
+        listed = self._run(
+            "--literal-pathspecs", "log", f"--max-count={limits.HISTORY_COMMITS}", "-M",
+            "--format=%x00%H", "--name-status", "--diff-filter=AMR", "--relative", "--",
+            *{path.partition("/")[0] for path in paths},
+        )  # fmt: skip
+        today = {path: path for path in paths}
+        for hash, *changes in (entry.split("\n") for entry in listed.split("\0")[1:]):
+            for status, *names in (each.split("\t") for each in changes if each):
+                if path := today.get(names[-1]):
+                    today[names[0]] = path
+                    yield from [(hash, path)] * (status != "R100")
 
     def files_of(self, hashes: list[str]) -> dict[str, list[str]]:
         options = ("--name-only", "--no-renames", "--relative")

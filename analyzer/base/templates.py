@@ -12,7 +12,8 @@ from analyzer.base.errors import LearnError
 from analyzer.base.home import home
 from analyzer.base.project import TEMPLATES, Project
 
-# Not the skill or the worksheet: a repository must not be able to choose what we tell an agent.
+# A repository must not be able to choose what we tell an agent.
+_FIXED = ("skill.md.j2", "worksheet.md.j2", "comparison.md.j2")
 _OVERRIDABLE = (
     "patterns.md.j2",
     "antipatterns.md.j2",
@@ -72,6 +73,6 @@ class Templates:
             ) from None
 
     def _source(self, name: str) -> str | None:
-        if name in self._own or name not in (*_OVERRIDABLE, "skill.md.j2", "worksheet.md.j2"):
+        if name in self._own or name not in (*_OVERRIDABLE, *_FIXED):
             return self._own.get(name)
         return read_data(name, "analyzer.templates")

@@ -125,6 +125,7 @@ def _review(parser: Parser) -> None:
     which("target", nargs="?", metavar="TARGET", help="as for run (default: the latest write-up)")
     which("--all", action="store_true", help="with --with: every finished write-up")
     which("--unguarded", action="store_true", help="stored failures that no guard or rule covers")
+    which("--repeats", action="store_true", help="stored failures that may be the same failure")
     how = parser.add_mutually_exclusive_group().add_argument
     how("--answer", metavar="FILE", help="check the model's JSON and apply it; - for stdin")
     how(

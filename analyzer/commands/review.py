@@ -9,21 +9,16 @@ from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
 from analyzer.commands.output import given_text, notify, show, show_json
 from analyzer.review.answer import parse_answer
-from analyzer.review.status import unguarded
-from analyzer.review.worksheet import FAILURES_A_PAGE, within
+from analyzer.review.worksheet import within
 from analyzer.run.pipeline import UNASKED, Options
 from analyzer.run.review_summary import review_json, review_summary, tally
-from analyzer.run.reviewing import CampaignSheet, Reviewed, Sheet, UnguardedSheet
-from analyzer.store import correct
-from analyzer.store.model import Learning
+from analyzer.run.reviewing import CampaignSheet, Reviewed, Sheet
+from analyzer.run.stored_sheets import RepeatsSheet, StoredSheet, UnguardedSheet
 from analyzer.store.store import Store
 from analyzer.text.escaping import plural
 
 if TYPE_CHECKING:
     from analyzer.agent.reviewer import Series
-
-_SHOWN = "worksheet"
-_ALL_GUARDED = "Each stored failure has a guard, or a model has looked at it; --again asks anew."
 
 
 def run(arguments: Namespace) -> int:
@@ -50,24 +45,33 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _pages(project: Project, *, again: bool) -> list[list[Learning]]:
+def _of_stored(arguments: Namespace) -> type[StoredSheet] | None:
+    return UnguardedSheet if arguments.unguarded else RepeatsSheet if arguments.repeats else None
+
+
+def _sheets(
+    kind: type[StoredSheet], project: Project, options: Options, arguments: Namespace
+) -> list[StoredSheet]:
     with Store(project) as store:
-        failures = unguarded(store, again=again)
-    return [failures[at : at + FAILURES_A_PAGE] for at in range(0, len(failures), FAILURES_A_PAGE)]
+        pages = kind.waiting(store, again=arguments.again, headless=arguments.client is not None)
+    return [
+        kind(project, options, [each.id for each in failures], at, len(pages))
+        for at, failures in enumerate(pages, 1)
+    ]
 
 
 def _worksheet(project: Project, options: Options, arguments: Namespace) -> int:
     page, target = arguments.page or 1, None
-    if not arguments.unguarded:
+    if not (kind := _of_stored(arguments)):
         sheet = CampaignSheet(project, options, page)
         text, pages, target = sheet.text(), len(sheet.pages), sheet.draft.slug
-    elif waiting := _pages(project, again=arguments.again):
-        failures, pages = waiting[within(page, len(waiting))], len(waiting)
-        text = UnguardedSheet(project, options, failures, page, pages).text()
+    elif waiting := _sheets(kind, project, options, arguments):
+        shown, pages = waiting[within(page, len(waiting))], len(waiting)
+        text = shown.text()
         # An answer does not say which failures it passed over, and they must not come up again.
-        project.save_private(_SHOWN, {"ids": [each.id for each in failures]})
+        project.save_private(kind.SHOWN, {"ids": shown.ids})
     else:
-        text, pages = _ALL_GUARDED, 0
+        text, pages = kind.NONE_LEFT, 0
     if arguments.json:
         show_json(target=target, page=page, pages=pages, worksheet=text if pages else None)
     else:
@@ -77,10 +81,8 @@ def _worksheet(project: Project, options: Options, arguments: Namespace) -> int:
 
 
 def _answered(project: Project, options: Options, arguments: Namespace) -> Sheet:
-    if arguments.unguarded:
-        with Store(project) as store:
-            shown = (correct.find(store, id) for id in project.private(_SHOWN).get("ids", ()))
-            return UnguardedSheet(project, options, list(filter(None, shown)))
+    if kind := _of_stored(arguments):
+        return kind(project, options, project.private(kind.SHOWN).get("ids", ()))
     sheet = CampaignSheet(project, options, arguments.page)
     sheet.options = replace(options, hold_rules=sheet.draft.slug in project.private(UNASKED))
     return sheet
@@ -89,13 +91,10 @@ def _answered(project: Project, options: Options, arguments: Namespace) -> Sheet
 def _work(project: Project, options: Options, arguments: Namespace) -> tuple[list["Series"], int]:
     from analyzer.agent.reviewer import Call, campaign_calls
 
-    if not arguments.unguarded:
+    if not (kind := _of_stored(arguments)):
         return campaign_calls(project, options, again=arguments.again)
-    pages = _pages(project, again=arguments.again)
-    return [
-        [Call(f"page {at}", partial(UnguardedSheet, project, options, each, at, len(pages)))]
-        for at, each in enumerate(pages, 1)
-    ], 0
+    sheets = _sheets(kind, project, options, arguments)
+    return [[Call(f"page {each.page}", partial(replace, each))] for each in sheets], 0
 
 
 def _with_client(project: Project, options: Options, arguments: Namespace) -> int:

@@ -118,13 +118,19 @@ def same_failures(ordered: Sequence[Sighting]) -> list[list[Sighting]]:
 def as_linked(
     groups: Iterable[list[Sighting]], lesson_of: Callable[[Sighting], Hashable]
 ) -> list[list[Sighting]]:
-    """Tellings that the store has linked stay together, in the largest group that has one."""
+    """Tellings that the store has linked stay together, in the largest group that has one.
+
+    Lessons that a review has kept apart stay apart.
+    """
     homes: dict[Hashable, list[Sighting]] = {}
     linked: list[list[Sighting]] = []
     for group in sorted(groups, key=len, reverse=True):
-        linked.append([])
-        for each in group:
-            homes.setdefault(lesson_of(each), linked[-1]).append(each)
+        linked.append(shared := list[Sighting]())
+        for each in sorted(group, key=lambda each: not each.occasion):
+            compared = (other.episode.project for other in shared if other.occasion)
+            if each.occasion and lesson_of(each) not in homes and each.episode.project in compared:
+                linked.append(homes.setdefault(lesson_of(each), []))
+            homes.setdefault(lesson_of(each), shared).append(each)
     return [in_order(group) for group in linked if group]
 
 

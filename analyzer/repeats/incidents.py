@@ -22,18 +22,21 @@ def in_order(sightings: Iterable[Sighting]) -> list[Sighting]:
 
 
 def independent(sightings: Iterable[Sighting]) -> list[Sighting]:
-    """One for each incident, oldest first. A campaign counts once, and so does a day.
+    """One for each incident, oldest first. A campaign counts once, as do a commit and a day.
 
     Write-ups of one day mostly tell one sitting, unless the later says that it happened again.
     """
     kept: dict[str, Sighting] = {}
-    days: set[tuple[str, str]] = set()
+    days, events = set[tuple[str, str]](), set[str]()
     # A postmortem and its knowledge file tell one incident; the postmortem is the source.
     for each in sorted(sightings, key=lambda each: (_is_second_hand(each), when(each))):
         episode = each.episode
         same_day = episode.day and (episode.project, episode.day) in days
-        if episode.name not in kept and (not same_day or _RECURS.search(each.title)):
+        tells = set(filter(None, (each.occasion, each.evidence.commit)))
+        retold = episode.name in kept or tells & events
+        if not retold and (not same_day or _RECURS.search(each.title)):
             kept[episode.name] = each
+        events |= tells
         days.add((episode.project, episode.day))
     return in_order(kept.values())
 

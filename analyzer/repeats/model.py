@@ -35,6 +35,8 @@ class Sighting(NamedTuple):
     evidence: Evidence
     id: str = ""
     cost: str = ""
+    occasion: str | None = None
+    """Once a review has compared it: the same for all that tell one event."""
 
 
 class Disproof(NamedTuple):

@@ -58,7 +58,7 @@ class Resemblance:
         if not self._known:
             self._counts.update(new.keys())
 
-    def matches(self, new: Profile) -> Iterator[tuple[float, int]]:
+    def matches(self, new: Profile, least: float = SAME) -> Iterator[tuple[float, int]]:
         """The likeness and position of each added profile that tells the same, best first."""
         weighted = self._weighted(new)
         known = (term for term in weighted if term in self._holders)
@@ -69,7 +69,7 @@ class Resemblance:
         scored = sorted(
             ((self._likeness(new, weighted, self.profiles[at]), at) for at in voted), reverse=True
         )
-        return (pair for pair in scored if pair[0] >= SAME)
+        return (pair for pair in scored if pair[0] >= least)
 
     def likeness(self, a: Profile, b: Profile) -> float:
         return self._likeness(a, self._weighted(a), b)

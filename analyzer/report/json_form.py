@@ -47,6 +47,7 @@ def _repeat(each: Repeat) -> dict[str, Any]:
         ],
         "minutes": each.minutes,
         "lesson": each.lesson,
+        "compared": each.compared,
         "guard": each.guard and {"rule": each.guard.rule, "state": each.guard.state},
         "guards": [cover._asdict() for cover in each.covers],
         "struck_since_guard": struck and [sighting.episode.name for sighting in struck],

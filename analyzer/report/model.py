@@ -45,6 +45,11 @@ class Repeat(NamedTuple):
         return self.cure and self.cure.advice
 
     @property
+    def compared(self) -> bool:
+        """Whether a review has said that its sightings are one failure."""
+        return all(each.occasion for each in self.sightings)
+
+    @property
     def guard(self) -> Cover | None:
         return next(iter(self.covers), None)
 

@@ -29,6 +29,7 @@ class Stored:
         """Under the ids of their lessons, and without those that were put aside."""
         for each in found:
             telling = self._telling(kind, each)
+            each = each._replace(occasion=telling and telling.occasion)
             if not telling:
                 yield each._replace(id=lesson_id(each.id))
             elif telling.corrected and telling.status == "active":

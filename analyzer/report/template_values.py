@@ -24,6 +24,7 @@ def template_values(report: Report) -> dict[str, Any]:
     return {
         **report._asdict(),
         "health": wording.health_line(report),
+        "unchecked": wording.unchecked_text(report),
         "settled": report.settled,
         "place": place,
         "places_of": lambda repeat: [

@@ -30,6 +30,15 @@ def reach(repeat: Repeat) -> str:
     return sources_text(each.episode for each in repeat.sightings) + cost
 
 
+def unchecked_text(report: Report) -> str:
+    """Empty once a review has compared every stored repeat."""
+    by_words = sum(bool(each.lesson) and not each.compared for each in report.repeats)
+    return bool(by_words) * (
+        f"Matched by like words alone, which can mislead: {by_words} of {len(report.repeats)}. "
+        "`learn review --repeats --with claude` has a model check them, and find more."
+    )
+
+
 def guard_text(repeat: Repeat) -> str:
     if not (best := repeat.guard):
         return "No rule or guard covers it."

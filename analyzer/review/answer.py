@@ -21,7 +21,17 @@ class Answer(NamedTuple):
     """By their place in the answer. Only those that fit the schema."""
     guards: dict[str, Item]
     rules: dict[str, Item]
+    repeats: dict[str, Item]
     misshapen: list[Verdict]
+
+    def unwanted(self, *asked: str) -> list[Verdict]:
+        """The refusals of what is misshapen, or in a part that the worksheet did not ask for."""
+        places = ((part, at) for part in PARTS if part not in asked for at in getattr(self, part))
+        why = f"This worksheet takes {' and '.join(asked)} alone. Send this with"
+        return self.misshapen + [
+            Verdict(at, "refused", f"{why} {'--repeats' if part == 'repeats' else 'a TARGET'}.")
+            for part, at in places
+        ]
 
 
 def parse_answer(text: str, shown: str) -> Answer:
@@ -42,8 +52,7 @@ def parse_answer(text: str, shown: str) -> Answer:
     items = (
         {f"{part}[{at}]": item for at, item in enumerate(whole.get(part, ()))} for part in PARTS
     )
-    edits, guards, rules = ({k: v for k, v in each.items() if k not in faults} for each in items)
+    edits, guards, rules, repeats = ({k: v for k, v in e.items() if k not in faults} for e in items)
     redact = bundled.secrets().redact
-    return Answer(
-        edits, guards, rules, [Verdict(k, "refused", redact(v)) for k, v in faults.items()]
-    )
+    misshapen = [Verdict(place, "refused", redact(fault)) for place, fault in faults.items()]
+    return Answer(edits, guards, rules, repeats, misshapen)

@@ -9,11 +9,12 @@ from analyzer.base.lazy_regex import lazy_regex
 from analyzer.text.prose import collapse, shorten
 
 Sources = Mapping[str, Sequence[str]]
-"""The redacted lines of each of a target's files."""
+"""The redacted lines of each of a target's files, or of its commits' messages."""
 # In a whole file almost any figure occurs somewhere, so a citation must stay a passage.
 MOST_LINES = 40
 _QUOTE_CHARS = 600
 _LEAD_IN = lazy_regex(r"^#+ |:\**\s*$")
+_COMMIT = lazy_regex(r"commit [0-9a-f]+")
 _CITATION = lazy_regex(r"(.+):L?(\d{1,9})(?: ?[-–] ?L?(\d{1,9}))?")
 
 
@@ -28,10 +29,20 @@ class Passage(NamedTuple):
 
     @property
     def evidence(self) -> Evidence:
+        if is_commit(self.path):
+            return Evidence(self.quote, commit=self.path.removeprefix("commit "))
         return Evidence(self.quote, self.path, self.start + self.lead)
 
     def text_in(self, sources: Sources) -> str:
         return "\n".join(sources[self.path][self.start - 1 : self.end])
+
+
+def commit_name(hash: str) -> str:
+    return f"commit {hash[:12]}"
+
+
+def is_commit(source: str) -> bool:
+    return bool(_COMMIT.fullmatch(source))
 
 
 def _digest(lines: Sequence[str]) -> str:
@@ -47,7 +58,7 @@ def cited(citation: str, sources: Sources) -> Passage:
     if not (found := _CITATION.fullmatch(citation.strip())):
         raise LearnError(f"cite “{citation}” is not PATH:START-END.")
     given, start, end = found[1].removeprefix("./"), int(found[2]), int(found[3] or found[2])
-    paths = [given] if given in sources else [p for p in sources if p.endswith(f"/{given}")]
+    paths = [given] if given in sources else [p for p in sources if _is_short_for(given, p)]
     if len(paths) != 1:
         raise LearnError(
             f"cite “{given}” is not one of this target's sources: {', '.join(sources)}."
@@ -67,12 +78,19 @@ def cited(citation: str, sources: Sources) -> Passage:
     return Passage(paths[0], filled[0], filled[-1], _digest(taken), quote, lead)
 
 
+def _is_short_for(given: str, path: str) -> bool:
+    hash = given.removeprefix("commit ")
+    return path.endswith(f"/{given}") or (len(hash) >= 7 and path.startswith(commit_name(hash)))
+
+
 def quoted(text: str) -> str:
     return shorten(collapse(text), _QUOTE_CHARS)
 
 
 def followed(passage: Passage, sources: Sources) -> Passage | None:
     """Where its lines are today. None if they have changed."""
+    if is_commit(passage.path):  # Its words never change, though a clone may lack it.
+        return passage
     length, opening = passage.end - passage.start + 1, passage.quote.split(" ")[0].rstrip("…")
     for path in sorted(sources, key=lambda path: path != passage.path):
         lines = sources[path]

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 Item = dict[str, Any]
-PARTS = ("edits", "guards", "rules")
+PARTS = ("edits", "guards", "rules", "repeats")
 
 
 class Verdict(NamedTuple):

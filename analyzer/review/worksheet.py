@@ -12,7 +12,7 @@ from analyzer.base.worktree import WorkTree
 from analyzer.campaigns.findings import AntiPattern, Finding, Findings, Pattern
 from analyzer.campaigns.sources import Campaign
 from analyzer.review.kinds import fields_of, kind_of, name_of
-from analyzer.review.passages import Sources
+from analyzer.review.passages import Sources, is_commit
 from analyzer.review.weak import weaknesses
 from analyzer.store import recall
 from analyzer.store.from_findings import lessons
@@ -27,7 +27,6 @@ from analyzer.text.prose import collapse, shorten
 # Claude Code cuts a command's output at 30,000 characters, and the draft takes as much room as its
 # source. A model that is asked headless does better with a whole campaign before it.
 SOURCE_CHARS, HEADLESS_SOURCE_CHARS = 11_000, 120_000
-FAILURES_A_PAGE = 25
 # A list item is likely to be in the draft too, where even a short one takes this much more room.
 _ITEM, _AN_ENTRY = re.compile(r"[-*] |\d+\. "), 50
 _RELATED, _ELSEWHERE, _FOLDERS = 6, 30, 24
@@ -45,9 +44,10 @@ class Line(NamedTuple):
 
 
 def paged(sources: Sources, chars: int) -> list[list[Line]]:
-    """A page that is nearly full ends before a heading."""
+    """A page that is nearly full ends before a heading, or a commit that it has no room for."""
     pages, room = [list[Line]()], chars
     for path, lines in sources.items():
+        room *= not is_commit(path) or sum(len(each) + _AN_ENTRY for each in lines) <= room
         for number, text in ((at, each) for at, each in enumerate(lines, 1) if each.strip()):
             if pages[-1] and (len(text) > room or (text.startswith("#") and room < chars // 8)):
                 pages.append([])
@@ -86,6 +86,7 @@ def for_campaign(
         page=page,
         pages=len(pages),
         lines=lines,
+        has_commits=any(is_commit(line.path) for line in lines),
         draft=[_entry(each, notes.get(each.id, ()), shown) for each in here],
         elsewhere=[f for f in elsewhere if isinstance(f, AntiPattern | Pattern)][-_ELSEWHERE:],
         unread=[each for each in unread if (each.path, each.line) in shown],
@@ -102,6 +103,11 @@ def for_unguarded(store: Store, failures: Sequence[Learning], page: int, pages: 
     return _rendered(
         store, target="", page=page, pages=pages, failures=failures, opposites=opposites
     )
+
+
+def for_repeats(store: Store, failures: Sequence[Learning], page: int, pages: int) -> str:
+    templates = Templates(store.project, _FILTERS)
+    return templates.render("comparison.md.j2", page=page, pages=pages, failures=failures).rstrip()
 
 
 def _entry(finding: Finding, notes: Sequence[str], shown: set[tuple[str, int]]) -> dict[str, Any]:

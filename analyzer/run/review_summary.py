@@ -14,11 +14,13 @@ def tally(done: Sequence[Reviewed]) -> str:
     verdicts = [verdict for each in done for verdict in each.verdicts]
     applied = Counter(v.item.partition("s[")[0] for v in verdicts if v.status == "applied")
     made = ", ".join(plural(applied[part], part) for part in ("edit", "guard", "rule"))
+    if all(each.about == "repeats" for each in done):
+        made = plural(applied["repeat"], "set")
     return f"{made} applied; {sum(v.status == 'refused' for v in verdicts)} refused"
 
 
 def review_summary(done: Reviewed, *, dry_run: bool) -> str:
-    lines = [f"=== /learn review: {done.target or 'unguarded failures'} ===", tally([done])]
+    lines = [f"=== /learn review: {done.target or done.about} ===", tally([done])]
     if done.result:
         found = done.result.findings
         lines.append(f"Now: {counts(found)} | {len(found.follow_ups)} follow-ups")

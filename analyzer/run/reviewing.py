@@ -1,6 +1,6 @@
 """A review from end to end: the worksheet goes out, and the answer comes in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Protocol
@@ -8,9 +8,11 @@ from typing import Protocol
 from analyzer.base import bundled
 from analyzer.base.errors import LearnError
 from analyzer.base.project import Project
+from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.resolve import NONE_COMPLETED
 from analyzer.review import worksheet
 from analyzer.review.answer import Answer
+from analyzer.review.commits import commit_messages
 from analyzer.review.guarding import Guarding
 from analyzer.review.judge import Judge
 from analyzer.review.kinds import kind_of, name_of
@@ -38,6 +40,8 @@ class Reviewed:
     rules: list[Rule] = field(default_factory=list)
     result: Result | None = None
     notices: list[str] = field(default_factory=list)
+    about: str = ""
+    """What it was of, if not of a target."""
 
 
 class Sheet(Protocol):
@@ -65,8 +69,13 @@ class CampaignSheet:
         return sources_of(self.project, self.draft.campaign)
 
     @cached_property
+    def citable(self) -> Sources:
+        slug = self.draft.slug
+        return {**self.sources, **commit_messages(WriteUps(self.project), {slug})[slug]}
+
+    @cached_property
     def pages(self) -> list[list[worksheet.Line]]:
-        return worksheet.paged(self.sources, self.chars)
+        return worksheet.paged(self.citable, self.chars)
 
     def text(self) -> str:
         with Store(self.project) as store:
@@ -86,7 +95,7 @@ class CampaignSheet:
             judge = Judge(
                 slug,
                 self.draft.findings,
-                self.sources,
+                self.citable,
                 earlier=ReviewLog(self.project).edits(slug),
                 by_person=dict(self._by_person(store)),
                 redact=bundled.secrets().redact,
@@ -99,14 +108,16 @@ class CampaignSheet:
         for (place, item), quoted in zip(rules.items(), done.result.proposals, strict=True):
             done.verdicts.append(_rule_verdict(place, item, quoted.status, quoted.reason, done))
         with Store(self.project, dry_run=self.options.dry_run) as store, store.changing():
-            _guard(store, answer, done, partial(_lesson, store, judge, done.result), self.options)
+            apply_guards(
+                store, answer, done, partial(_lesson, store, judge, done.result), self.options
+            )
             log = ReviewLog(self.project)
             log.note_read(slug, digest, *((self.page, len(self.pages)) if self.page else (1, 1)))
             if not self.options.dry_run:
                 log.save()
         if done.guards and not self.options.dry_run:
             self._run(rules=False)  # The knowledge file shows each failure's guards.
-        done.verdicts = in_order(done.verdicts + answer.misshapen)
+        done.verdicts = in_order(done.verdicts + answer.unwanted("edits", "guards", "rules"))
         return done
 
     def _run(self, **changed: object) -> pipeline.Run:
@@ -132,7 +143,7 @@ class CampaignSheet:
         rules = {}
         for place, item in answer.rules.items():
             try:
-                quotes = [cited(each, self.sources).evidence for each in item.get("cite", ())]
+                quotes = [cited(each, self.citable).evidence for each in item.get("cite", ())]
             except LearnError as refusal:
                 done.verdicts.append(Verdict(place, "refused", str(refusal)))
                 continue
@@ -141,33 +152,7 @@ class CampaignSheet:
         return rules
 
 
-@dataclass
-class UnguardedSheet:
-    project: Project
-    options: pipeline.Options
-    failures: Sequence[Learning]
-    page: int = 1
-    pages: int = 1
-
-    def text(self) -> str:
-        with Store(self.project) as store:
-            return worksheet.for_unguarded(store, self.failures, self.page, self.pages)
-
-    def apply(self, answer: Answer) -> Reviewed:
-        why = "With --unguarded an answer holds guards alone. Send this with a TARGET."
-        others = [Verdict(place, "refused", why) for place in (*answer.edits, *answer.rules)]
-        done = Reviewed("", others + answer.misshapen)
-        with Store(self.project, dry_run=self.options.dry_run) as store, store.changing():
-            _guard(store, answer, done, partial(_stored, store), self.options)
-            log = ReviewLog(self.project)
-            log.note_offered([each.id for each in self.failures])
-            if not self.options.dry_run:
-                log.save()
-        done.verdicts = in_order(done.verdicts)
-        return done
-
-
-def _guard(
+def apply_guards(
     store: Store,
     answer: Answer,
     done: Reviewed,
@@ -180,7 +165,7 @@ def _guard(
     done.guards, done.notices = list(guards.kept.values()), done.notices + book.notices
 
 
-def _stored(store: Store, word: str) -> Learning:
+def stored_lesson(store: Store, word: str) -> Learning:
     lesson = correct.find(store, word)
     if not (lesson and lesson.status == "active"):
         raise LearnError(f"for has “{word[:80]}”, which is no standing finding or lesson.")
@@ -196,7 +181,7 @@ def _lesson(store: Store, judge: Judge, result: Result, word: str) -> Learning:
         word = lesson_id(max(alike, key=lambda each: each.id == meant.id, default=meant).id)
         if store.dry_run and not correct.find(store, word):
             return Learning(word, kind_of(meant).name, name_of(meant))
-    return _stored(store, word)
+    return stored_lesson(store, word)
 
 
 def _rule_verdict(place: str, item: Item, status: str, reason: str, done: Reviewed) -> Verdict:

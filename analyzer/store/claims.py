@@ -26,7 +26,8 @@ def sightings(learning: Learning) -> Iterator[Sighting]:
     for at, slug in enumerate(learning.campaigns or [learning.id]):
         episode = Episode("", slug, None if at else _day(learning.date))
         title = learning.title or learning.text
-        yield Sighting(episode, title, story, learning.solution, evidence, learning.id)
+        told = Sighting(episode, title, story, learning.solution, evidence, learning.id)
+        yield told if at else told._replace(occasion=learning.occasion)
 
 
 def _day(date: str) -> datetime | None:

@@ -21,7 +21,7 @@ _FROM_SOURCE = ("stored", "found", "reworded", "moved", "withdrawn")
 _CHANGES = ("reworded", "moved", "marked")
 _VOUCHING = ("confirmed", "kept")
 _MARKS = ("promoted", "was_portfolio", "seen_in")
-_TEXTS = ("of", "why", "by", "wording", "place")
+_TEXTS = ("of", "why", "by", "wording", "place", "occasion")
 
 
 class Event(NamedTuple):
@@ -96,8 +96,14 @@ class Telling(NamedTuple):
         return any(each.here and each.name in ("stored", "found") for each in self.history)
 
     @property
+    def compared(self) -> Event | None:
+        return _last_comparison(self.history)
+
+    @property
     def repeats(self) -> list[str]:
-        return [each.fields.get("of", "") for each in self.history if each.name == "repeats"]
+        """A review's word outweighs a likeness of words. One that stands alone names itself."""
+        alike = [each for each in self.history if each.name == "repeats"]
+        return [each.fields.get("of", "") for each in ([self.compared] if self.compared else alike)]
 
     def then(self, name: str, now: str, **fields: Any) -> Event:
         given = {
@@ -142,6 +148,8 @@ def fold(events: Iterable[Event]) -> Telling | None:
         e.name != "stored" and not e.by_pen for e in history
     )
     base = Learning.from_row(row | {"id": stated[0].id, "revision": revision}, layer)
+    if compared := _last_comparison(history):
+        base = base._replace(occasion=compared.fields.get("occasion"))
     closings = standing(closed)
     said = learning = _judged(base, history, [each for each in closings if not each.by_pen])
     if any(each.by_pen for each in history):
@@ -150,6 +158,10 @@ def fold(events: Iterable[Event]) -> Telling | None:
             base = base._replace(**wording, corrected=edit.fields["place"])
         learning = _judged(base, history, closings)
     return Telling(learning, said, history, closings)
+
+
+def _last_comparison(history: list[Event]) -> Event | None:
+    return next((each for each in reversed(history) if each.name == "compared"), None)
 
 
 def _in_order(events: list[Event]) -> list[Event]:

@@ -85,6 +85,7 @@ def _gathered(group: list[Telling]) -> Iterator[Member]:
         whole = words._replace(
             id=each.id,
             layer=each.layer,
+            occasion=each.occasion,
             same_as=head.id if each is not head else None,
             confidence=confidence,
             strikes=strikes,

@@ -187,7 +187,7 @@ class _Update:
         rows = zip(keys, repeat(storable(page)), map(json.dumps, events))
         self._db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
         for key, event in zip(keys, events, strict=True):
-            if event.name == "repeats":
+            if event.name in ("repeats", "compared"):
                 other = event_key(event.fields.get("of", ""), event.layer)
                 self._db.execute("REPLACE INTO links VALUES (?1, ?2), (?2, ?1)", (key, other))
         return keys

@@ -73,6 +73,8 @@ class Learning(NamedTuple):
     """For a later telling of a lesson: the id of the first."""
     corrected: str | None = None
     """The place in a knowledge file where a person gave it this wording."""
+    occasion: str | None = None
+    """Once a review has compared a failure with others: the same for all that tell one event."""
 
     @property
     def band(self) -> str:
@@ -130,7 +132,7 @@ class Learning(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         row = self._asdict() | {"evidence": [each.as_json() for each in self.evidence]}
-        del row["foreign"], row["unknown"], row["imported"]
+        del row["foreign"], row["unknown"], row["imported"], row["occasion"]
         return row | {"band": self.band}
 
     @classmethod
@@ -162,7 +164,7 @@ class Learning(NamedTuple):
         return learning
 
 
-_DERIVED = ("unknown", "layer", "strikes", "same_as", "corrected")
+_DERIVED = ("unknown", "layer", "strikes", "same_as", "corrected", "occasion")
 _TYPES: dict[str, type] = {
     **{field: str for field in Learning._fields if field not in _DERIVED},
     **dict.fromkeys(("evidence", "artifacts", "tags", "campaigns", "seen_in"), tuple),

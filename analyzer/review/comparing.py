@@ -1,0 +1,72 @@
+"""Which stored failures are one failure, and which of those tell one occasion. A model says."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+
+from analyzer.base.errors import LearnError
+from analyzer.repeats.identity import relate
+from analyzer.repeats.incidents import in_order
+from analyzer.repeats.kin import kin_pages
+from analyzer.review.verdict import Item, Verdict
+from analyzer.store.claims import claim, sightings
+from analyzer.store.events import Event
+from analyzer.store.model import Filter, Learning
+from analyzer.store.store import Store
+
+TELLINGS = Filter(kind="antipattern", statuses=("active",), layers=("project",), every_telling=True)
+# As many as fit in a command's output; asked headless, a model can take more, and misses less.
+_A_PAGE, _A_HEADLESS_PAGE = 30, 120
+
+
+def to_compare(store: Store, *, again: bool, headless: bool) -> list[list[Learning]]:
+    """In pages."""
+    tellings = {each.id: each for each in store.index.select(TELLINGS, "telling")}
+    told = in_order(
+        next(sightings(each._replace(occasion=None) if again else each))
+        for each in tellings.values()
+    )
+    size = _A_HEADLESS_PAGE if headless else _A_PAGE
+    pages = kin_pages(told, lambda each: tellings[each.id].same_as or each.id, size)
+    return [[tellings[each.id] for each in page] for page in pages]
+
+
+class Comparing:
+    """The answer to one page. What it does not name stands alone, unless it was compared before."""
+
+    def __init__(self, page: Sequence[Learning]) -> None:
+        self._page = {each.id: each for each in page}
+        self._said: dict[str, dict[str, str]] = {}
+        self._unsettled: set[str] = set()
+
+    def verdicts(self, items: Mapping[str, Item]) -> Iterator[Verdict]:
+        for place, item in items.items():
+            ids = [id for occasion in item["occasions"] for id in occasion]
+            try:
+                self._check(ids)
+            except LearnError as refusal:
+                self._unsettled.update(ids)
+                yield Verdict(place, "refused", str(refusal))
+                continue
+            for occasion in item["occasions"]:
+                self._said |= {id: {"of": ids[0], "occasion": occasion[0]} for id in occasion}
+            first = self._page[ids[0]]
+            yield Verdict(place, "applied", "They are one lesson.", first.title or first.text)
+
+    def _check(self, ids: Sequence[str]) -> None:
+        for id in ids:
+            if id not in self._page:
+                raise LearnError(f"occasions has “{id[:80]}”, which is not on this page.")
+            if id in self._said or ids.count(id) > 1:
+                raise LearnError(f"{id} is named twice.")
+        for a, b in combinations(ids, 2):
+            if relate(claim(self._page[a]), claim(self._page[b])) == "opposite":
+                raise LearnError(f"{a} and {b} give opposite advice, so they stay two lessons.")
+
+    def events(self, store: Store, *, whole: bool) -> Iterator[Event]:
+        """Unless the answer was read `whole`, its silence about a failure says nothing."""
+        for id, lesson in self._page.items():
+            alone = whole and not lesson.occasion and id not in self._unsettled
+            if said := self._said.get(id) or (alone and {"of": id, "occasion": id}):
+                telling = store.telling(lesson)
+                if not (telling.compared and telling.compared.fields == said):
+                    yield telling.then("compared", store.now, **said)
