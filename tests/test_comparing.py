@@ -77,8 +77,53 @@ def test_one_occasion_told_twice_is_one_lesson_and_no_repeat(project, ids):
 
 def test_a_later_answer_corrects_what_it_names_and_leaves_the_rest(project, ids):
     answer(project, [[ids["a"]], [ids["b"]]], [[ids["c"]], [ids["d"]]])
-    answer(project, [[ids["d"]]], flags=["--again"])
+    answer(project, [[ids["c"]]], [[ids["d"]]], flags=["--again"])
     assert repeats(project) == [["a", "b"]] and ids["d"] in strikes(project)
+
+
+@pytest.mark.parametrize("named", "ab")
+def test_naming_one_telling_of_a_lesson_brings_the_others(project, ids, named):
+    answer(project, [[ids["a"]], [ids["b"]]])
+    new = learn(project, "e", 5, "The backup ran at noon", "Its timer assumed our zone.")
+    answer(project, [[ids[named]], [new]])
+    assert repeats(project) == [["a", "b", "e"]]
+
+
+def test_a_retelling_does_not_take_the_day_of_a_new_occasion(project, ids):
+    new = learn(project, "e", 2, "The backup ran at noon", "Its timer assumed our zone.")
+    answer(project, [[ids["a"], ids["b"]], [new]])
+    assert repeats(project) == [["a", "e"]]
+
+
+def test_an_answer_to_another_page_parts_nothing(project, ids):
+    answer(project, [["L-0000000000"], ["L-1111111111"]])
+    assert repeats(project) == [["c", "d"]] and offered(project) == set(ids.values())
+
+
+def test_a_correction_does_not_stand_in_for_the_other_tellings(project, ids):
+    project.edit(".planning/knowledge/c-antipatterns.md", "Mend it.", "Stream the image.")
+    sheet = project.learn("review", "--repeats").out
+    assert sheet.count("Stream the image.") == 1 and "lacked a codec" in sheet
+
+
+def test_a_branch_that_passed_over_a_set_does_not_undo_it(project, ids):
+    project.commit("Learn")
+    project.git("branch", "other")
+    answer(project, [[ids["a"]], [ids["b"]]])
+    project.commit("Compare")
+    project.git("checkout", "-q", "other")
+    answer(project)
+    project.commit("Compare too")
+    project.git("merge", "-q", "--no-edit", "main")
+    assert repeats(project) == [["a", "b"]]
+
+
+def test_what_a_review_has_parted_is_no_duplicate_to_prune_or_load(project):
+    for at, slug in enumerate("cd", 1):
+        learn(project, slug, at, TOLD["c"][0], TOLD[slug][1])
+    answer(project)
+    assert len(strikes(project)) == 2 and "duplicate" not in project.learn("prune", "--dry-run").out
+    assert len(project.learnings("load", "thumbnail worker")) == 2
 
 
 def test_in_a_large_store_a_new_failure_is_compared_with_its_kin_and_their_lessons(project):
@@ -97,7 +142,7 @@ def test_in_a_large_store_a_new_failure_is_compared_with_its_kin_and_their_lesso
 
 @pytest.mark.parametrize(
     ("occasions", "cause"),
-    [([["c"], ["d"], ["L-0000000000"]], "is not on this page"), ([["c", "d"], ["c"]], "named twice"), ([[]], "")],
+    [([["c"], ["d"], ["L-0000000000"]], "the page printed last"), ([["c", "d"], ["c"]], "named twice"), ([[]], "")],
     ids=["unknown", "twice", "misshapen"],
 )  # fmt: skip
 def test_a_refused_set_changes_nothing_and_comes_again(project, ids, occasions, cause):

@@ -73,3 +73,24 @@ def test_of_many_commits_the_fixes_stay_and_none_is_cut_by_a_page(project):
     sheets = "".join(project.learn("review", "big-move", "--page", n + 1).out for n in range(pages))
     shown = re.findall(r"(?m)^### commit (\w+)", sheets)
     assert "fix the lost index" in sheets and 5 < len(shown) == len(set(shown)) < 30
+
+
+def test_only_closing_trailers_are_left_out(project, fix):
+    project.campaign("request-id", LOG)
+    project.commit("request-id: fix the header\n\nOrder-by: was ignored.\n\nCc: A Person\nChange-Id: I12")  # fmt: skip
+    sheet = project.learn("review", "request-id").out
+    assert "1| request-id: fix the header\n3| Order-by: was ignored.\n\n" in sheet
+
+
+def test_a_shallow_clone_does_not_blame_its_first_commit(project, fix, sandbox):
+    project.commit("Fix the colour of the login page", {"a.css": "a {}\n"})
+    clone = sandbox("clone")
+    shutil.rmtree(clone.root)
+    project.git("clone", "-q", "--depth", "1", project.root.as_uri(), clone.root)
+    sheet = clone.learn("review", "mail").out
+    assert "Chose a queue" in sheet and "login page" not in sheet
+
+
+def test_a_write_up_that_is_named_by_its_path_has_its_commits_too(project, fix):
+    project.commit("Fix the lost page", {"notes/outage.md": "# Outage\n\n## Root cause\n\nThe pager was off.\n"})  # fmt: skip
+    assert "Fix the lost page" in project.learn("review", project.root / "notes/outage.md").out

@@ -37,7 +37,7 @@ def campaign_calls(project: Project, options: Options, *, again: bool) -> tuple[
     log, wanted = ReviewLog(project), list[Series]()
     write_ups = WriteUps(project)
     campaigns = resolve(write_ups, options.targets, everything=options.everything)
-    commits = commit_messages(write_ups, {each.slug for each in campaigns})
+    commits = commit_messages(write_ups, campaigns)
     with Store(project) as store:
         forgotten = set() if options.targets else left_out(store)
     for campaign in (each for each in campaigns if each.slug not in forgotten):

@@ -76,7 +76,8 @@ def _worksheet(project: Project, options: Options, arguments: Namespace) -> int:
         show_json(target=target, page=page, pages=pages, worksheet=text if pages else None)
     else:
         show(text)
-    notify([f"This is page {page} of {pages}; --page {page + 1} gives the next."] * (page < pages))
+    onward = "once it is answered, this command" if kind else f"--page {page + 1}"
+    notify([f"This is page {page} of {pages}; {onward} gives the next."] * (page < pages))
     return 0
 
 

@@ -33,8 +33,9 @@ def independent(sightings: Iterable[Sighting]) -> list[Sighting]:
         episode = each.episode
         same_day = episode.day and (episode.project, episode.day) in days
         tells = set(filter(None, (each.occasion, each.evidence.commit)))
-        retold = episode.name in kept or tells & events
-        if not retold and (not same_day or _RECURS.search(each.title)):
+        if tells & events:
+            continue
+        if episode.name not in kept and (not same_day or _RECURS.search(each.title)):
             kept[episode.name] = each
         events |= tells
         days.add((episode.project, episode.day))

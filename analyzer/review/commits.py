@@ -10,37 +10,39 @@ from analyzer.base.git import Git, GitError
 from analyzer.base.lazy_regex import lazy_regex
 from analyzer.campaigns.attribution import attribute_commits
 from analyzer.campaigns.discover import WriteUps
+from analyzer.campaigns.sources import Campaign
 from analyzer.review.passages import Sources, commit_name
 
 # About one page of a worksheet.
 _MOST_CHARS = 9_000
-_TRAILER = lazy_regex(r"(?im)^[\w-]+-(?:by|id): .*\n?")
+_TRAILERS = lazy_regex(r"\n(?:\n(?:[A-Z]\w*(?:-\w+)+|Cc|CC): .*)+\Z")
 _MENDS = lazy_regex(r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd])?|bugs?|regressions?|revert(?:s|ed)?)\b")
 
 
-def commit_messages(write_ups: WriteUps, slugs: set[str]) -> dict[str, Sources]:
+def commit_messages(write_ups: WriteUps, campaigns: Sequence[Campaign]) -> dict[str, Sources]:
     """For each slug, oldest first."""
     git = Git.at(write_ups.project.root)
     try:
-        commits = _commits(git, write_ups, slugs) if git and slugs else {}
+        commits = _commits(git, write_ups, campaigns) if git and campaigns else {}
     except GitError:  # The run says that the history was not read, and a review can do without.
         commits = {}
-    return {slug: _told(commits.get(slug, ())) for slug in slugs}
+    return {each.slug: _told(commits.get(each.slug, ())) for each in campaigns}
 
 
-def _commits(git: Git, write_ups: WriteUps, slugs: set[str]) -> dict[str, list[Commit]]:
+def _commits(git: Git, write_ups: WriteUps, wanted: Sequence[Campaign]) -> dict[str, list[Commit]]:
     """A campaign's own, and those that wrote in its files: work is committed with its record."""
-    log = git.log()
-    slug_of = {source.path: each.slug for each in write_ups.campaigns for source in each.sources}
+    log, slugs = git.log(), {each.slug for each in wanted}
+    slug_of = {source.path: each.slug for each in wanted for source in each.sources}
     about: defaultdict[str, set[str]] = defaultdict(set)
-    for hash, path in git.edits_to(slug_of.keys()):
+    # The first commit of a shallow clone seems to have written every file.
+    for hash, path in () if git.is_shallow() else git.edits_to(slug_of.keys()):
         about[hash].add(slug_of[path])
     for slug, owned in attribute_commits(write_ups.campaigns, log, slugs, git.files_of).items():
         for commit in owned:
             about[commit.hash].add(slug)
     found: defaultdict[str, list[Commit]] = defaultdict(list)
     for commit in log:
-        for slug in about[commit.hash] & slugs:
+        for slug in about[commit.hash]:
             found[slug].append(commit)
     return found
 
@@ -53,7 +55,7 @@ def _told(commits: Sequence[Commit]) -> Sources:
 
     kept, room = dict[Commit, str](), _MOST_CHARS
     for each in sorted(commits, key=mends, reverse=True):
-        text = _TRAILER.sub("", tidy(each.message)).strip()
+        text = _TRAILERS.sub("", tidy(each.message)).strip()
         if 0 < len(text) <= room:
             kept[each] = bundled.secrets().anonymise(text)
             room -= len(text)

@@ -13,28 +13,36 @@ from analyzer.store.events import Event
 from analyzer.store.model import Filter, Learning
 from analyzer.store.store import Store
 
-TELLINGS = Filter(kind="antipattern", statuses=("active",), layers=("project",), every_telling=True)
+_TELLINGS = Filter("antipattern", statuses=("active",), layers=("project",), every_telling=True)
 # As many as fit in a command's output; asked headless, a model can take more, and misses less.
 _A_PAGE, _A_HEADLESS_PAGE = 30, 120
 
 
+def failures(store: Store) -> dict[str, Learning]:
+    """Each telling in its own words. In the index, a correction speaks for its whole lesson."""
+    lesson_of = {each.id: each.same_as for each in store.index.select(_TELLINGS)}
+    own = sorted((each.learning for each in store.tellings(lesson_of)), key=lambda each: each.id)
+    return {each.id: each._replace(same_as=lesson_of[each.id]) for each in own}
+
+
 def to_compare(store: Store, *, again: bool, headless: bool) -> list[list[Learning]]:
     """In pages."""
-    tellings = {each.id: each for each in store.index.select(TELLINGS, "telling")}
+    tellings = failures(store)
     told = in_order(
         next(sightings(each._replace(occasion=None) if again else each))
         for each in tellings.values()
     )
     size = _A_HEADLESS_PAGE if headless else _A_PAGE
-    pages = kin_pages(told, lambda each: tellings[each.id].same_as or each.id, size)
+    pages = kin_pages(told, lambda each: tellings[each.id].as_lesson().id, size)
     return [[tellings[each.id] for each in page] for page in pages]
 
 
 class Comparing:
-    """The answer to one page. What it does not name stands alone, unless it was compared before."""
+    """The answer to one page."""
 
-    def __init__(self, page: Sequence[Learning]) -> None:
-        self._page = {each.id: each for each in page}
+    def __init__(self, page: Sequence[Learning], *, whole: bool) -> None:
+        """Unless the answer was read `whole`, its silence about a failure says nothing."""
+        self._page, self._whole = {each.id: each for each in page}, whole
         self._said: dict[str, dict[str, str]] = {}
         self._unsettled: set[str] = set()
 
@@ -45,6 +53,7 @@ class Comparing:
                 self._check(ids)
             except LearnError as refusal:
                 self._unsettled.update(ids)
+                self._whole &= self._page.keys() >= set(ids)  # It may be meant for another page.
                 yield Verdict(place, "refused", str(refusal))
                 continue
             for occasion in item["occasions"]:
@@ -55,18 +64,27 @@ class Comparing:
     def _check(self, ids: Sequence[str]) -> None:
         for id in ids:
             if id not in self._page:
-                raise LearnError(f"occasions has “{id[:80]}”, which is not on this page.")
+                raise LearnError(f"occasions has “{id[:80]}”, which the page printed last has not.")
             if id in self._said or ids.count(id) > 1:
                 raise LearnError(f"{id} is named twice.")
         for a, b in combinations(ids, 2):
             if relate(claim(self._page[a]), claim(self._page[b])) == "opposite":
                 raise LearnError(f"{a} and {b} give opposite advice, so they stay two lessons.")
 
-    def events(self, store: Store, *, whole: bool) -> Iterator[Event]:
-        """Unless the answer was read `whole`, its silence about a failure says nothing."""
+    def events(self, store: Store) -> Iterator[Event]:
         for id, lesson in self._page.items():
-            alone = whole and not lesson.occasion and id not in self._unsettled
-            if said := self._said.get(id) or (alone and {"of": id, "occasion": id}):
+            if said := self._said.get(id) or self._unnamed(lesson):
                 telling = store.telling(lesson)
                 if not (telling.compared and telling.compared.fields == said):
                     yield telling.then("compared", store.now, **said)
+
+    def _unnamed(self, telling: Learning) -> dict[str, str] | None:
+        """A new one stands alone. One that was compared goes where the rest of its lesson does."""
+        if not telling.occasion:
+            alone = self._whole and telling.id not in self._unsettled
+            return {"occasion": telling.id} if alone else None
+        named = (self._page[id] for id in self._said)
+        fellows = [e for e in named if e.occasion and e.as_lesson().id == telling.as_lesson().id]
+        if twin := next((each for each in fellows if each.occasion == telling.occasion), None):
+            return self._said[twin.id]
+        return self._said[fellows[0].id] | {"occasion": telling.occasion} if fellows else None

@@ -70,8 +70,8 @@ class CampaignSheet:
 
     @cached_property
     def citable(self) -> Sources:
-        slug = self.draft.slug
-        return {**self.sources, **commit_messages(WriteUps(self.project), {slug})[slug]}
+        commits = commit_messages(WriteUps(self.project), [self.draft.campaign])
+        return {**self.sources, **commits[self.draft.slug]}
 
     @cached_property
     def pages(self) -> list[list[worksheet.Line]]:

@@ -7,7 +7,7 @@ from functools import partial
 from analyzer.base.project import Project
 from analyzer.review import worksheet
 from analyzer.review.answer import Answer
-from analyzer.review.comparing import TELLINGS, Comparing, to_compare
+from analyzer.review.comparing import Comparing, failures, to_compare
 from analyzer.review.log import ReviewLog
 from analyzer.review.status import unguarded
 from analyzer.review.verdict import in_order
@@ -36,8 +36,8 @@ class UnguardedSheet(_Page):
 
     @staticmethod
     def waiting(store: Store, *, again: bool, headless: bool) -> list[list[Learning]]:
-        failures, size = unguarded(store, again=again), _UNGUARDED_A_PAGE
-        return [failures[at : at + size] for at in range(0, len(failures), size)]
+        left, size = unguarded(store, again=again), _UNGUARDED_A_PAGE
+        return [left[at : at + size] for at in range(0, len(left), size)]
 
     def _failures(self, store: Store) -> list[Learning]:
         return list(filter(None, (correct.find(store, id) for id in self.ids)))
@@ -67,7 +67,7 @@ class RepeatsSheet(_Page):
         return to_compare(store, again=again, headless=headless)
 
     def _failures(self, store: Store) -> list[Learning]:
-        return [each for id in self.ids for each in store.index.select(TELLINGS, telling=id)]
+        return list(filter(None, map(failures(store).get, self.ids)))
 
     def text(self) -> str:
         with Store(self.project) as store:
@@ -76,9 +76,9 @@ class RepeatsSheet(_Page):
     def apply(self, answer: Answer) -> Reviewed:
         unread = answer.unwanted("repeats")
         with Store(self.project, dry_run=self.options.dry_run) as store, store.changing():
-            comparing = Comparing(self._failures(store))
+            comparing = Comparing(self._failures(store), whole=not unread)
             verdicts = list(comparing.verdicts(answer.repeats))
-            store.record(list(comparing.events(store, whole=not unread)))
+            store.record(list(comparing.events(store)))
         return Reviewed("", in_order(verdicts + unread), about="repeats")
 
 

@@ -44,7 +44,9 @@ def _happening(telling: Telling, event: Event) -> dict[str, Any]:
         "moved": ", ".join(fields),
         "corrected": f"at {fields.get('place')}; its source says: {telling.said.text}",
         "repeats": fields.get("of"),
-        "compared": fields.get("of") != event.id and f"the same as {fields.get('of')}",
+        "compared": None
+        if fields.get("of", event.id) == event.id
+        else f"the same as {fields['of']}",
         "superseded": fields.get("by") and f"by {fields['by']}",
         "confirmed": fields.get("confidence") and f"confidence {fields['confidence']}",
     }

@@ -71,6 +71,8 @@ def _paired(learnings: Sequence[Learning]) -> defaultdict[int, list[tuple[Reason
             ours, theirs = learnings[at], learnings[other]
             if theirs.created < (ours.reviewed or ""):
                 continue  # A person kept it, knowing of the other.
+            if relation == "same" and ours.occasion and theirs.occasion:
+                continue  # A review kept them apart.
             if relation == "opposite":
                 reason = Reason(
                     "conflicting", f"conflicting with {theirs.id}", ours.age > theirs.age

@@ -103,7 +103,8 @@ class Telling(NamedTuple):
     def repeats(self) -> list[str]:
         """A review's word outweighs a likeness of words. One that stands alone names itself."""
         alike = [each for each in self.history if each.name == "repeats"]
-        return [each.fields.get("of", "") for each in ([self.compared] if self.compared else alike)]
+        links = [self.compared] if self.compared else alike
+        return [each.fields.get("of", each.id) for each in links]
 
     def then(self, name: str, now: str, **fields: Any) -> Event:
         given = {
@@ -161,7 +162,9 @@ def fold(events: Iterable[Event]) -> Telling | None:
 
 
 def _last_comparison(history: list[Event]) -> Event | None:
-    return next((each for each in reversed(history) if each.name == "compared"), None)
+    """One that only passed over it, perhaps on another branch, undoes none that named it."""
+    compared = (each for each in reversed(history) if each.name == "compared")
+    return max(compared, key=lambda each: "of" in each.fields, default=None)
 
 
 def _in_order(events: list[Event]) -> list[Event]:

@@ -47,7 +47,8 @@ def distinct(lessons: Iterable[Learning]) -> list[Learning]:
 def _is_twin(a: Learning, b: Learning) -> bool:
     if a.id == b.id or (a.key and (a.kind, a.key) == (b.kind, b.key) and a.layer != b.layer):
         return True
-    return relate(claim(a), claim(b)) == "same"
+    kept_apart = a.occasion and b.occasion
+    return not kept_apart and relate(claim(a), claim(b)) == "same"
 
 
 def _precedence(each: Learning) -> tuple[object, ...]:
