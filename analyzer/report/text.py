@@ -21,7 +21,8 @@ def report_text(report: Report, *, whole: bool) -> str:
         parts.append("\n".join(_actions(report)))
     for heading, (count, entries) in _sections(report, whole).items() if report.episodes else ():
         parts.append(_listing(f"{heading}: {count or 'none'}", entries, whole))
-        parts += filter(None, [wording.unchecked_text(report)] * (heading == "Repeats"))
+        if heading == "Repeats" and (unchecked := wording.unchecked_text(report)):
+            parts.append(unchecked)
     if report.episodes or report.rules or report.guards or report.rules_unread:
         ailing = [_rule(each) for each in (*report.rules, *report.guards) if each.state != "live"]
         dead = f"\n{wording.DEAD}" * any(each.state == "dead" for each in report.rules)

@@ -18,16 +18,22 @@ _TELLINGS = Filter("antipattern", statuses=("active",), layers=("project",), eve
 _A_PAGE, _A_HEADLESS_PAGE = 30, 120
 
 
-def failures(store: Store) -> dict[str, Learning]:
-    """Each telling in its own words. In the index, a correction speaks for its whole lesson."""
-    lesson_of = {each.id: each.same_as for each in store.index.select(_TELLINGS)}
-    own = sorted((each.learning for each in store.tellings(lesson_of)), key=lambda each: each.id)
-    return {each.id: each._replace(same_as=lesson_of[each.id]) for each in own}
+def failures(store: Store, ids: Sequence[str]) -> list[Learning]:
+    """Those of a page that still stand."""
+    listed = [each for id in ids for each in store.index.select(_TELLINGS, telling=id)]
+    return _in_own_words(store, listed)
+
+
+def _in_own_words(store: Store, listed: Sequence[Learning]) -> list[Learning]:
+    """In the index, a correction speaks for its whole lesson."""
+    own = {each.learning.id: each.learning for each in store.tellings(e.id for e in listed)}
+    return [own[each.id]._replace(same_as=each.same_as) for each in listed]
 
 
 def to_compare(store: Store, *, again: bool, headless: bool) -> list[list[Learning]]:
     """In pages."""
-    tellings = failures(store)
+    listed = store.index.select(_TELLINGS, "telling")
+    tellings = {each.id: each for each in _in_own_words(store, listed)}
     told = in_order(
         next(sightings(each._replace(occasion=None) if again else each))
         for each in tellings.values()

@@ -47,7 +47,8 @@ def paged(sources: Sources, chars: int) -> list[list[Line]]:
     """A page that is nearly full ends before a heading, or a commit that it has no room for."""
     pages, room = [list[Line]()], chars
     for path, lines in sources.items():
-        room *= not is_commit(path) or sum(len(each) + _AN_ENTRY for each in lines) <= room
+        if is_commit(path) and sum(len(each) + _AN_ENTRY for each in lines) > room:
+            room = 0
         for number, text in ((at, each) for at, each in enumerate(lines, 1) if each.strip()):
             if pages[-1] and (len(text) > room or (text.startswith("#") and room < chars // 8)):
                 pages.append([])

@@ -66,17 +66,14 @@ class RepeatsSheet(_Page):
     def waiting(store: Store, *, again: bool, headless: bool) -> list[list[Learning]]:
         return to_compare(store, again=again, headless=headless)
 
-    def _failures(self, store: Store) -> list[Learning]:
-        return list(filter(None, map(failures(store).get, self.ids)))
-
     def text(self) -> str:
         with Store(self.project) as store:
-            return worksheet.for_repeats(store, self._failures(store), self.page, self.pages)
+            return worksheet.for_repeats(store, failures(store, self.ids), self.page, self.pages)
 
     def apply(self, answer: Answer) -> Reviewed:
         unread = answer.unwanted("repeats")
         with Store(self.project, dry_run=self.options.dry_run) as store, store.changing():
-            comparing = Comparing(self._failures(store), whole=not unread)
+            comparing = Comparing(failures(store, self.ids), whole=not unread)
             verdicts = list(comparing.verdicts(answer.repeats))
             store.record(list(comparing.events(store)))
         return Reviewed("", in_order(verdicts + unread), about="repeats")

@@ -19,6 +19,11 @@ def claim(learning: Learning) -> Claim:
     return Claim(learning.title or learning.text, detail, failure, reverted)
 
 
+def kept_apart(a: Learning, b: Learning) -> bool:
+    """Of two lessons: a review has compared both, and left them two."""
+    return bool(a.occasion and b.occasion)
+
+
 def sightings(learning: Learning) -> Iterator[Sighting]:
     """One, or in format 1 one for each campaign that confirmed it."""
     story = join_sentences(learning.context, beyond_title(learning, learning.problem))
@@ -26,8 +31,10 @@ def sightings(learning: Learning) -> Iterator[Sighting]:
     for at, slug in enumerate(learning.campaigns or [learning.id]):
         episode = Episode("", slug, None if at else _day(learning.date))
         title = learning.title or learning.text
-        told = Sighting(episode, title, story, learning.solution, evidence, learning.id)
-        yield told if at else told._replace(occasion=learning.occasion)
+        occasion = None if at else learning.occasion
+        yield Sighting(
+            episode, title, story, learning.solution, evidence, learning.id, occasion=occasion
+        )
 
 
 def _day(date: str) -> datetime | None:

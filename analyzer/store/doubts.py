@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from analyzer.repeats.pairs import related_pairs
-from analyzer.store.claims import claim
+from analyzer.store.claims import claim, kept_apart
 from analyzer.store.model import Learning, stamp
 
 _STALE_AFTER = timedelta(days=90)
@@ -71,8 +71,8 @@ def _paired(learnings: Sequence[Learning]) -> defaultdict[int, list[tuple[Reason
             ours, theirs = learnings[at], learnings[other]
             if theirs.created < (ours.reviewed or ""):
                 continue  # A person kept it, knowing of the other.
-            if relation == "same" and ours.occasion and theirs.occasion:
-                continue  # A review kept them apart.
+            if relation == "same" and kept_apart(ours, theirs):
+                continue
             if relation == "opposite":
                 reason = Reason(
                     "conflicting", f"conflicting with {theirs.id}", ours.age > theirs.age

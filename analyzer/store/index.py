@@ -188,7 +188,7 @@ class _Update:
         self._db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
         for key, event in zip(keys, events, strict=True):
             if event.name in ("repeats", "compared"):
-                other = event_key(event.fields.get("of", ""), event.layer)
+                other = event_key(event.fields.get("of", event.id), event.layer)
                 self._db.execute("REPLACE INTO links VALUES (?1, ?2), (?2, ?1)", (key, other))
         return keys
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from analyzer.repeats.identity import relate
 from analyzer.repeats.stance import main_clause
-from analyzer.store.claims import claim
+from analyzer.store.claims import claim, kept_apart
 from analyzer.store.model import Filter, Learning
 from analyzer.store.store import Store
 from analyzer.text.search_text import search_terms
@@ -47,8 +47,7 @@ def distinct(lessons: Iterable[Learning]) -> list[Learning]:
 def _is_twin(a: Learning, b: Learning) -> bool:
     if a.id == b.id or (a.key and (a.kind, a.key) == (b.kind, b.key) and a.layer != b.layer):
         return True
-    kept_apart = a.occasion and b.occasion
-    return not kept_apart and relate(claim(a), claim(b)) == "same"
+    return not kept_apart(a, b) and relate(claim(a), claim(b)) == "same"
 
 
 def _precedence(each: Learning) -> tuple[object, ...]:
