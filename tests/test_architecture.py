@@ -16,7 +16,7 @@ EDGE = {
     "agent": "capture events footprint headless hook hook_log install moments presence reviewer session start telling triage turn written",
     "report": "build pages protection reading sources stored",
     "run": "analyze knowledge_files lessons manage pipeline proposals review_summary reviewing setbacks stored_sheets unchanged undo writer",
-    "review": "answer commits comparing guarding log status worksheet",
+    "review": "answer commits comparing guarding log sources status worksheet",
     "store": "add capture correct dossier embedding feed files guarded index left_out linking portfolio prune query recall rivals store unlearned",
     "store.exchange": "exporting importing",
     "rules": "book changed check doctor harness hazards log merge receipt repeated_keys saving silence",

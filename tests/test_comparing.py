@@ -61,6 +61,20 @@ def test_a_review_joins_what_words_miss_and_parts_what_they_confuse(project, ids
         assert bundled.schema_errors(json.loads(line), "learning") == []
 
 
+def test_a_run_does_not_call_a_repeat_what_a_review_has_parted(project, ids):
+    def seen_before():
+        return project.result("d")["antipatterns"][0]["seen_before"]
+
+    assert seen_before() == ["c"]
+    answer(project, [[ids["a"]], [ids["b"]]])
+    assert seen_before() == []
+    assert "seen before" not in project.read(".planning/knowledge/d-antipatterns.md")
+    answer(project, [[ids["c"]], [ids["d"]]], flags=["--again"])
+    assert seen_before() == ["c"]
+    answer(project, [[ids["c"], ids["d"]]], flags=["--again"])
+    assert seen_before() == []
+
+
 def test_it_survives_reruns_and_clones_and_is_not_asked_twice(project, ids, home):
     answer(project, [[ids["a"]], [ids["b"]]])
     project.learn("--all")

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-LOG = "## Decision Log\n\n- Chose a queue because the load is bursty.\n"
+LOG = "## Decision Log\n\n- Chose a queue for the sender because the load is bursty.\n"
+CODE = {"sender.py": "def send_batch(): ...\n"}
 FIX = "Finish the sender\n\n- Fix: `send_batch` dropped the 51st guest of a page\n\nSigned-off-by: Test <test@example.invalid>"  # fmt: skip
 
 
@@ -13,7 +14,7 @@ def fix(project):
     """The commit that brought the write-up, which was then moved."""
     project.commit("Start the shop", {"README.md": "A shop.\n"})
     project.campaign("mail", LOG)
-    hash = project.commit(FIX)
+    hash = project.commit(FIX, CODE)
     (project.root / ".planning/campaigns/completed").mkdir()
     project.git("mv", ".planning/campaigns/mail.md", ".planning/campaigns/completed/")
     project.commit("Tidy the folder")
@@ -57,7 +58,7 @@ def test_such_an_edit_holds_without_the_history_and_later_commits_ask_no_new_rev
 def test_one_commit_that_two_write_ups_cite_is_no_repeat(project):
     for slug, date in (("mail", "2026-01-01"), ("sms", "2026-02-01")):
         project.campaign(slug, LOG, header=f"Status: completed\nCompleted: {date}")
-    hash = project.commit(FIX)
+    hash = project.commit(FIX, CODE)
     for slug in ("mail", "sms"):
         add(project, "`send_batch` dropped the last guest of a page", f"{hash[:12]}:3", slug)
     assert project.learn("report", "--json").json["repeats"] == []
@@ -92,5 +93,73 @@ def test_a_shallow_clone_does_not_blame_its_first_commit(project, fix, sandbox):
 
 
 def test_a_write_up_that_is_named_by_its_path_has_its_commits_too(project, fix):
-    project.commit("Fix the lost page", {"notes/outage.md": "# Outage\n\n## Root cause\n\nThe pager was off.\n"})  # fmt: skip
+    project.commit("Fix the lost page", {"notes/outage.md": "# Outage\n\n## Root cause\n\nThe pager was off, so a page was lost.\n", "pager.py": "ON = True\n"})  # fmt: skip
     assert "Fix the lost page" in project.learn("review", project.root / "notes/outage.md").out
+
+
+WORK = """Status: completed
+Started: 2026-03-09
+Completed: 2026-03-10
+
+Guests get a reminder by SMS through a gateway. The gateway client retries, and templates hold the text.
+"""
+GATEWAY = """@retry.on(Busy)
+def deliver(text):
+    try:
+        return client.post(text[:max_chars])
+    except Exception:
+        return None
+"""
+
+
+@pytest.fixture
+def history(project):
+    """The write-up is committed apart from its work, and no commit names it."""
+
+    def commit(message, files, day=10):
+        return project.commit(message, files, f"2026-03-{day:02}T12:00:00Z")[:12]
+
+    commit("Start the shop", {"cart.py": "x = 1\n"}, 1)
+    made = {
+        "old": commit("Try an SMS gateway client for guest reminders", {"try.py": "x = 1\n"}, 2),
+        "work": commit("Remind guests by SMS through the gateway", {"gateway.py": GATEWAY}, 9),
+        "other": commit("Round the cart's total to cents", {"cart.py": "x = 2\n"}),
+        "fix": commit("Fix: `max_chars` cut an emoji of an SMS reminder in half", {"gateway.py": GATEWAY.replace("text[:max_chars]", "clip(text)")}, 11),
+    }  # fmt: skip
+    project.campaign("notify", LOG, header=WORK)
+    commit("Write up the SMS gateway reminders", {}, 11)
+    return made
+
+
+def shown(project, slug):
+    return re.findall(r"(?m)^### commit (\w+)", project.learn("review", slug).out)
+
+
+def test_commits_of_its_days_are_found_by_their_words_with_their_later_fixes(project, history):
+    project.campaign("cart", "The cart's total is rounded to cents.", header=WORK.split("\n\n")[0])
+    assert shown(project, "notify") == [history["work"], history["fix"]]
+
+
+def test_a_fix_comes_with_its_code_which_an_edit_may_cite(project, history):
+    sheet = project.learn("review", "notify").out
+    assert "3| diff of gateway.py:\n4|   @retry.on(Busy)" in sheet and sheet.count("| diff of") == 1
+    name, fix = "`except Exception` hid a cut emoji", history["fix"]
+    assert add(project, name, f"{fix}:1", "notify")["status"] == "refused"
+    assert add(project, name, f"{fix}:1-10", "notify")["status"] == "applied"
+
+
+def test_the_code_of_a_fix_is_redacted_and_never_that_of_an_env_file(project):
+    files = {".env": "smtp_host=a\n", "mail.py": 'smtp_host = "a"\n'}
+    project.campaign("mail-out", LOG)
+    project.commit("Start", files)
+    project.commit("Fix `smtp_host` for mail-out", {".env": "smtp_host=inner\n", "mail.py": 'smtp_host = "b"\npassword = "hunter2x9"\n'})  # fmt: skip
+    sheet = project.learn("review", "mail-out").out
+    assert '+ smtp_host = "b"' in sheet and "hunter2x9" not in sheet and "inner" not in sheet
+
+
+def test_a_commit_that_only_keeps_the_lessons_is_no_source(project):
+    project.campaign("mail-out", LOG)
+    work = project.commit("mail-out: queue the sender", CODE)
+    project.learn("mail-out")
+    project.commit("Learn from mail-out")
+    assert shown(project, "mail-out") == [work[:12]]

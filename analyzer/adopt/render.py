@@ -77,7 +77,10 @@ def next_step(done: Adopted) -> str:
     # Most of the failures may have come by import, where no review of a write-up reaches them.
     if done.unguarded > 2 * own * bool(done.unreviewed):
         failures = plural(done.unguarded, "failure")
-        return f"`learn review --unguarded {client}` has your agent write guards for {failures}."
+        guard = f"`learn review --unguarded {client}` has your agent write guards for {failures}."
+        # First, since the most repeated are guarded first, and a parted lesson keeps one guard.
+        check = f"`learn review --repeats {client}` checks what really recurs.\nThen: "
+        return check * bool(done.recurring) + guard
     if done.unreviewed:
         write_ups = plural(done.unreviewed, "write-up")
         return (

@@ -12,9 +12,9 @@ from analyzer.base.project import Project
 from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.resolve import resolve
 from analyzer.review.answer import Answer, MalformedError, parse_answer
-from analyzer.review.commits import commit_messages
-from analyzer.review.log import ReviewLog, sources_of
+from analyzer.review.log import ReviewLog
 from analyzer.review.passages import digest_of
+from analyzer.review.sources import citable, sources_of
 from analyzer.review.worksheet import HEADLESS_SOURCE_CHARS, paged
 from analyzer.run.pipeline import Options
 from analyzer.run.reviewing import CampaignSheet, Reviewed, Sheet
@@ -37,13 +37,12 @@ def campaign_calls(project: Project, options: Options, *, again: bool) -> tuple[
     log, wanted = ReviewLog(project), list[Series]()
     write_ups = WriteUps(project)
     campaigns = resolve(write_ups, options.targets, everything=options.everything)
-    commits = commit_messages(write_ups, campaigns)
+    sources = citable(write_ups, campaigns)
     with Store(project) as store:
         forgotten = set() if options.targets else left_out(store)
     for campaign in (each for each in campaigns if each.slug not in forgotten):
-        slug, sources = campaign.slug, sources_of(project, campaign)
-        digest = digest_of(sources)
-        pages = len(paged({**sources, **commits[slug]}, HEADLESS_SOURCE_CHARS))
+        slug, digest = campaign.slug, digest_of(sources_of(project, campaign))
+        pages = len(paged(sources[slug], HEADLESS_SOURCE_CHARS))
         one = replace(options, targets=[str(project.root / campaign.main.path)], everything=False)
 
         def call(page: int, one: Options = one, label: str = slug, pages: int = pages) -> Call:

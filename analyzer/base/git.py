@@ -170,10 +170,12 @@ class Git:
         entries = self._run(*_LISTED, *options, given="\n".join(hashes)).split("\0")[1:]
         return {hash: names for hash, *names in (entry.split("\n") for entry in entries)}
 
-    def diffs(self, hashes: Sequence[str], suffixes: Sequence[str]) -> Iterator[tuple[str, str]]:
-        """Each commit's edits to existing files with these endings."""
+    def diffs(
+        self, hashes: Sequence[str], suffixes: Sequence[str] = (), context: int = 0
+    ) -> Iterator[tuple[str, str]]:
+        """Each commit's edits to existing files, or to those with these endings."""
         paths = [f"*{suffix}" for suffix in suffixes]
-        options = ("-p", *_PLAIN_DIFF, "--diff-filter=MR", "--", *paths)
+        options = ("-p", *_PLAIN_DIFF, f"-U{context}", "--diff-filter=MR", "--", *paths)
         output = _text(self._run(*_LISTED, *options, given="\n".join(hashes)))
         for entry in ("\n" + output).split("\n\0")[1:]:
             hash, _, diff = entry.partition("\n")

@@ -21,7 +21,8 @@ from analyzer.report.model import Gap
 from analyzer.report.open_work import is_open
 from analyzer.report.sources import SourceLines
 from analyzer.review.edits import Draft
-from analyzer.review.log import ReviewLog, sources_of
+from analyzer.review.log import ReviewLog
+from analyzer.review.sources import cited_by
 from analyzer.store.from_findings import campaign_of, wording
 from analyzer.text.dates import date_in_name
 from analyzer.text.prose import code_spans
@@ -74,7 +75,7 @@ class Reading:
         """As `learn run` would find them, but for what only git and the telemetry show."""
         draft = Draft(list(campaign_findings(campaign, (), (), self._write_ups.vocabulary)))
         edits = self._reviews.edits(campaign.slug)
-        sources = sources_of(self._write_ups.project, campaign) if edits else {}
+        sources = cited_by(self._write_ups.project, campaign, edits)
         for edit in edits:
             draft.apply(edit, sources)
         told = (e for e in draft.findings if e.origin != "derived" or isinstance(e, FollowUp))

@@ -30,6 +30,18 @@ def _in_own_words(store: Store, listed: Sequence[Learning]) -> list[Learning]:
     return [own[each.id]._replace(same_as=each.same_as) for each in listed]
 
 
+def compared(store: Store) -> dict[str, Learning]:
+    """The tellings on which a model has had its say, by their ids."""
+    if not store.index.rows("""SELECT 1 FROM events WHERE instr(body, '"compared"') LIMIT 1"""):
+        return {}
+    return {each.id: each for each in store.index.select(_TELLINGS) if each.occasion}
+
+
+def is_no_repeat(a: Learning | None, b: Learning | None) -> bool:
+    """Whether a review has found them to be two failures, or one occasion told twice."""
+    return bool(a and b and (a.as_lesson().id != b.as_lesson().id or a.occasion == b.occasion))
+
+
 def to_compare(store: Store, *, again: bool, headless: bool) -> list[list[Learning]]:
     """In pages."""
     listed = store.index.select(_TELLINGS, "telling")

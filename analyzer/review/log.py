@@ -6,25 +6,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from analyzer.base import bundled, limits
-from analyzer.base.encoding import tidy
+from analyzer.base import limits
 from analyzer.base.files import read_bytes
 from analyzer.base.jsonl import parse_rows
 from analyzer.base.project import KNOWLEDGE, Project
-from analyzer.campaigns.sources import Campaign
 from analyzer.review.edits import OPS, Edit, Target
 from analyzer.review.kinds import KINDS
-from analyzer.review.passages import Passage, Sources
+from analyzer.review.passages import Passage
 from analyzer.store.model import stamp
 
 REVIEWS = f"{KNOWLEDGE}/reviews.jsonl"
 Row = dict[str, Any]
-
-
-def sources_of(project: Project, campaign: Campaign) -> Sources:
-    redact = bundled.secrets().redact
-    paths = (each.path for each in reversed(campaign.sources))
-    return {path: redact(tidy(project.read_text(path) or "")).split("\n") for path in paths}
 
 
 class ReviewLog:

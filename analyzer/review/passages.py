@@ -9,7 +9,7 @@ from analyzer.base.lazy_regex import lazy_regex
 from analyzer.text.prose import collapse, shorten
 
 Sources = Mapping[str, Sequence[str]]
-"""The redacted lines of each of a target's files, or of its commits' messages."""
+"""The redacted lines of each file and commit message that a review of one target may cite."""
 # In a whole file almost any figure occurs somewhere, so a citation must stay a passage.
 MOST_LINES = 40
 _QUOTE_CHARS = 600

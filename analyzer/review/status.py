@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from analyzer.base.project import Project
 from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.sources import Campaign
-from analyzer.review.log import ReviewLog, sources_of
+from analyzer.review.log import ReviewLog
 from analyzer.review.passages import digest_of
+from analyzer.review.sources import sources_of
 from analyzer.rules.guards.log import GuardLog
 from analyzer.rules.log import RuleLog
 from analyzer.store.guarded import guarded_ids, is_rule_of

@@ -79,7 +79,9 @@ def for_campaign(
     for each in findings:
         home = at.get((each.evidence[0].path or "", each.evidence[0].line or 0), 1)
         (here if home == page else elsewhere).append(each)
+    elsewhere.sort(key=lambda each: not isinstance(each, AntiPattern | Pattern))
     shown = {(line.path, line.number) for line in lines}
+    paths, own = dict.fromkeys(each.path for each in lines), {s.path for s in campaign.sources}
     unread = (each for source in campaign.sources for each in source.unknown_sections)
     return _rendered(
         store,
@@ -87,9 +89,10 @@ def for_campaign(
         page=page,
         pages=len(pages),
         lines=lines,
-        has_commits=any(is_commit(line.path) for line in lines),
+        has_commits=any(map(is_commit, paths)),
+        notes=[path for path in paths if not is_commit(path) and path not in own],
         draft=[_entry(each, notes.get(each.id, ()), shown) for each in here],
-        elsewhere=[f for f in elsewhere if isinstance(f, AntiPattern | Pattern)][-_ELSEWHERE:],
+        elsewhere=elsewhere[:_ELSEWHERE],
         unread=[each for each in unread if (each.path, each.line) in shown],
         related=_related(store, campaign.slug, here),
     )

@@ -1,6 +1,6 @@
 """From a campaign and what was gathered for it, to its findings and proven rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -17,14 +17,18 @@ from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry import Telemetry
 from analyzer.repeats.grouping import earlier_sightings, marked
 from analyzer.repeats.model import Sighting
+from analyzer.review.comparing import is_no_repeat
 from analyzer.review.edits import Draft
-from analyzer.review.log import ReviewLog, sources_of
+from analyzer.review.log import ReviewLog
+from analyzer.review.sources import cited_by
 from analyzer.rules.hazards import hazards
 from analyzer.rules.model import Rule
 from analyzer.rules.sources.candidates import campaign_rules
 from analyzer.rules.sources.changes import read_changes
 from analyzer.run.proposals import Proposals
 from analyzer.run.result import Result
+from analyzer.store.from_findings import lesson_id
+from analyzer.store.model import Learning
 from analyzer.text.escaping import plural
 
 
@@ -35,12 +39,13 @@ class Analysis:
         campaigns: list[Campaign],
         git: Git | None,
         proposal: dict[str, Any] | None,
+        compared: Mapping[str, Learning],
         *,
         rules: bool,
     ) -> None:
         self._write_ups, self._git, self._proposal, self._rules = write_ups, git, proposal, rules
         self._tree = WorkTree(write_ups.project)
-        self._earlier = _earlier(write_ups, campaigns)
+        self._earlier, self._compared = _earlier(write_ups, campaigns), compared
         self.proposals = Proposals(write_ups.project, self._tree)
         self.reviews = ReviewLog(write_ups.project)
 
@@ -48,11 +53,11 @@ class Analysis:
         vocabulary = self._write_ups.vocabulary
         findings = campaign_findings(campaign, history.reverts, telemetry.setbacks, vocabulary)
         proposed = self.proposals.applied_to(campaign.slug, findings, self._proposal)
-        failures = (marked(f, self._earlier.get(f.id, ())) for f in proposed.findings.antipatterns)
+        failures = (marked(f, self._seen_before(f.id)) for f in proposed.findings.antipatterns)
         draft = Draft(list(replace(proposed.findings, antipatterns=tuple(failures))))
-        reviewed = self.reviews.has(campaign.slug)
-        sources = sources_of(self._write_ups.project, campaign) if reviewed else {}
-        for edit in self.reviews.edits(campaign.slug):
+        reviewed, edits = self.reviews.has(campaign.slug), self.reviews.edits(campaign.slug)
+        sources = cited_by(self._write_ups.project, campaign, edits)
+        for edit in edits:
             draft.apply(edit, sources)
         findings = draft.by_kind
         notices = [*_source_notices(campaign, reviewed), *_stale(campaign.slug, findings)]
@@ -85,6 +90,11 @@ class Analysis:
             proposals=tuple(proposed.verdicts),
             dropped=frozenset(draft.dropped),
         )
+
+    def _seen_before(self, id: str) -> list[Sighting]:
+        """By like words, unless a review has said otherwise."""
+        ours, alike = self._compared.get(lesson_id(id)), self._earlier.get(id, ())
+        return [e for e in alike if not is_no_repeat(ours, self._compared.get(lesson_id(e.id)))]
 
 
 def _earlier(write_ups: WriteUps, campaigns: list[Campaign]) -> dict[str, list[Sighting]]:

@@ -14,6 +14,7 @@ from analyzer.campaigns.history import gather_history
 from analyzer.campaigns.resolve import resolve
 from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry import AUDIT_LINES, gather_telemetry
+from analyzer.review.comparing import compared
 from analyzer.review.edits import Edit
 from analyzer.rules.merge import merge_rules
 from analyzer.run.analyze import Analysis
@@ -104,7 +105,9 @@ def _learn(
     setbacks = Setbacks(store, insist=options.audit_lines != AUDIT_LINES)
     lineage = Lineage(store, write_ups, campaigns)
 
-    analysis = Analysis(write_ups, campaigns, git, options.proposal, rules=options.rules)
+    analysis = Analysis(
+        write_ups, campaigns, git, options.proposal, compared(store), rules=options.rules
+    )
     analysis.proposals.carry_over(lineage.former)
     analysis.reviews.carry_over(lineage.former)
     analysis.reviews.note_edits(campaigns[0].slug, options.edits)
