@@ -458,6 +458,22 @@ def test_a_question_is_told_no_near_miss(project):
     assert "Stream the rows." in Agent(project).is_asked("Keep an invoice in a Postgres table")
 
 
+@pytest.mark.parametrize(
+    "task",
+    [
+        "Say in the README that an invoice is kept in a Postgres table",
+        "Walk me through how an invoice gets into a Postgres table",
+        "We're sure they don't keep it in Postgres",
+    ],
+)
+def test_work_on_words_and_scraps_of_words_are_told_no_near_miss(project, task):
+    project.stock({"kind": "antipattern", "title": "The nightly export ran out of memory",
+                   "text": "The nightly export ran out of memory. We're told it didn't stream: we don't page, and read every invoice from Postgres.",
+                   "solution": "Stream the rows."})  # fmt: skip
+    assert Agent(project).is_asked(task) == ""
+    assert "Stream the rows." in Agent(project).is_asked("Keep an invoice in a Postgres table")
+
+
 def test_the_words_of_one_file_name_are_one_coincidence(project):
     project.stock({"kind": "antipattern", "title": "A commit in the middle of a request",
                    "text": "A commit in the middle of a request. It was in `gift_voucher_ledger.py`.",

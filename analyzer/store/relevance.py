@@ -41,7 +41,7 @@ _IN_ONE_NAME = 0.25
 _FLOOR = 8.0
 # A missed failure costs more than a line, so a failure needs less. Not in a load: a prompt is
 # the last moment before the work, but what is loaded is there all session.
-_LIKELY_FLOOR = 3.0
+_LIKELY_FLOOR = 2.0
 # What it takes beyond the floor: a question changes nothing, and a success warns of nothing.
 _FOR_A_QUESTION, _FOR_ADVICE, _FOR_A_DECISION, _FOR_EITHER_IF_ASKED = 3.0, 3.0, 4.0, 1.0
 # What a person took the trouble to state needs less.
@@ -54,8 +54,16 @@ _CODE_NAME = lazy_regex(r"\b(?:[^\W_]+(?:[_./-][^\W_]+)+|[A-Z]?[a-z]+[A-Z]\w+)")
 _QUESTION = lazy_regex(
     r"(?i)\W*(?:(?:can|could) you |please )?"
     r"(?:what|which|where|who|when (?:is|was|did)|how(?:['’]s| does| do| is| are| many| much)"
-    r"|is|are|was|were|does|did|explain|describe|list|show|tell me|summari[sz]e)\b"
+    r"|why|is|are|was|were|does|did|explain|describe|list|show|print|count|summari[sz]e"
+    r"|(?:tell|walk|remind) me)\b"
 )
+# Work on words runs nothing, whichever code it names.
+_ON_WORDS = lazy_regex(
+    r"(?i)\b(?:readme|changelog|docstrings?|comments?(?! out)|typos?|spelling|wording|reword"
+    r"|proofread|commit message|(?:PR|pull request) description|release notes)\b"
+)
+# What an apostrophe leaves behind.
+_CLIPPED = frozenset("re ll ve don doesn didn isn aren wasn won couldn shouldn wouldn".split())
 
 
 class Query:
@@ -73,11 +81,13 @@ class Query:
         """The stems of each code name. In an error, a long one is the surest sign."""
         self.asked = asked
         self.is_question = bool(_QUESTION.match(text))
+        self.is_on_words = command is None and not asked and bool(_ON_WORDS.search(text))
 
 
 def _is_noise(word: str) -> bool:
-    """Line numbers and counts. Three digits may be a status code."""
-    return (len(word) < 2 and word.isascii()) or (word.isdigit() and len(word) < 3)
+    """Scraps, line numbers and counts. Three digits may be a status code."""
+    is_scrap = word in _CLIPPED or (len(word) < 2 and word.isascii())
+    return is_scrap or (word.isdigit() and len(word) < 3)
 
 
 class Fit(NamedTuple):
@@ -88,6 +98,8 @@ class Fit(NamedTuple):
     own_score: float
     """The score without the words that only the command has."""
     shared: set[str]
+    things: float
+    """How many the shared words name: those of one code name are little more than one."""
     aptness: float
     """What a task's score gains."""
 
@@ -123,7 +135,8 @@ def fit(lesson: Learning, query: Query, weights: Mapping[str, float], size: int)
     covered *= bool(shared - EVERYDAY)
     aptness = _aptness(lesson, query, part, name) + _WHOLE_TASK * covered
     aptness += _IF_ASKED * query.asked * _MORE / (size + _MORE)
-    return Fit(lesson, score(shared), covered, score(shared & query.own), shared, aptness)
+    own_score = score(shared & query.own)
+    return Fit(lesson, score(shared), covered, own_score, shared, sum(part.values()), aptness)
 
 
 def _aptness(lesson: Learning, query: Query, shared: Mapping[str, float], name: set[str]) -> float:
@@ -156,9 +169,9 @@ def bearing_on(fits: Sequence[Fit], query: Query) -> list[Learning]:
     if query.asked:  # With a word or two, they mean the lessons that have them.
         whole = _best([each for each in scored if each.covered >= _COVERED], math.inf)
         return sure + [each for each in whole if each not in sure]
-    if query.is_question:
+    if query.is_question or query.is_on_words:
         return sure
-    failures = (e for e in scored if e.lesson.kind == "antipattern" and len(e.shared) > 1)
+    failures = (e for e in scored if e.lesson.kind == "antipattern" and e.things >= 2)
     likely = _best([each for each in failures if each.score >= _LIKELY_FLOOR], _OUTCLASSED)
     return sure + [each for each in likely if each not in sure]
 
