@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from analyzer.base.commit import Commit
 from analyzer.base.lazy_regex import lazy_regex
+from analyzer.review.passages import DIFF_OF
 from analyzer.rules.languages import is_test
 from analyzer.text.terms import Terms, terms
 
@@ -57,4 +58,6 @@ def _hunks(patch: str) -> Iterator[str]:
         if named and not (is_record(path := named[1]) or is_test(path) or _PRIVATE.search(path)):
             short = (each.rstrip() for each in hunks if len(each) <= _HUNK_CHARS)
             # Without the space, `+@app.get` would be redacted as a mail address.
-            yield from (f"diff of {path}:\n" + re.sub(r"(?m)^.", r"\g<0> ", each) for each in short)
+            yield from (
+                f"{DIFF_OF}{path}:\n" + re.sub(r"(?m)^.", r"\g<0> ", each) for each in short
+            )

@@ -12,6 +12,7 @@ Sources = Mapping[str, Sequence[str]]
 """The redacted lines of each file and commit message that a review of one target may cite."""
 # In a whole file almost any figure occurs somewhere, so a citation must stay a passage.
 MOST_LINES = 40
+DIFF_OF = "diff of "
 _QUOTE_CHARS = 600
 _LEAD_IN = lazy_regex(r"^#+ |:\**\s*$")
 _COMMIT = lazy_regex(r"commit [0-9a-f]+")
@@ -34,7 +35,10 @@ class Passage(NamedTuple):
         return Evidence(self.quote, self.path, self.start + self.lead)
 
     def text_in(self, sources: Sources) -> str:
-        return "\n".join(sources[self.path][self.start - 1 : self.end])
+        """With the name of the file, if the lines are from a commit's diff."""
+        lines = sources[self.path]
+        named = [each for each in lines[: self.start] if each.startswith(DIFF_OF)]
+        return "\n".join((*named[-1:] * is_commit(self.path), *lines[self.start - 1 : self.end]))
 
 
 def commit_name(hash: str) -> str:
