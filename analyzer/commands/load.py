@@ -9,6 +9,8 @@ from analyzer.store.model import Filter, parse_category
 from analyzer.store.recall import load
 from analyzer.store.render import empty
 
+_NONE_FITS = "No learning fits this task closely. `learn search` ranks all that share its words."
+
 
 def run(arguments: Namespace) -> int:
     category = arguments.category and parse_category(arguments.category)
@@ -20,5 +22,5 @@ def run(arguments: Namespace) -> int:
         present(arguments, lessons, loaded_text(loaded, store.project.name) if loaded else "")
         if not loaded:
             stocked = store.index.count(Filter())
-            notify(["No learning fits this task." if stocked else empty(store.project.name)])
+            notify([_NONE_FITS if stocked else empty(store.project.name)])
     return 0

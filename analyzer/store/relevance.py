@@ -24,7 +24,7 @@ _UNRELATED = 1000
 # this much larger.
 _MORE = 100
 # A person who asks a young store would rather see one lesson too many. This fades as it grows.
-_IF_ASKED = 4.0
+_IF_ASKED = 6.5
 _EVERYDAY_SHARE = 0.03
 # A lesson is about the words of its name. Elsewhere a word may be there in passing.
 _IN_PASSING, _USUAL_WORDS = 1.0, 50
@@ -39,8 +39,9 @@ _SAME_CODE, _WHOLE_TASK = 2.0, 5.0
 _IN_ONE_NAME = 0.25
 # Under this, a lesson is as likely as not to share no more than a subject.
 _FLOOR = 8.0
-# A missed failure costs more than a line, so a failure needs less. Not in a load: a prompt is
-# the last moment before the work, but what is loaded is there all session.
+# What is loaded is there all session. Any higher, and hardly a task would get a lesson.
+_LOADED_FLOOR = 10.0
+# A prompt is the last moment before the work, and a missed failure costs more than a line.
 _LIKELY_FLOOR = 2.0
 # What it takes beyond the floor: a question changes nothing, and a success warns of nothing.
 _FOR_A_QUESTION, _FOR_ADVICE, _FOR_A_DECISION, _FOR_EITHER_IF_ASKED = 3.0, 3.0, 4.0, 1.0
@@ -165,7 +166,8 @@ def showing_error(fits: Sequence[Fit]) -> list[Learning]:
 def bearing_on(fits: Sequence[Fit], query: Query) -> list[Learning]:
     """The best first."""
     scored = [e._replace(score=e.score + e.aptness - _handicap(e.lesson, query)) for e in fits]
-    sure = _best([each for each in scored if each.score >= _FLOOR], _OUTCLASSED)
+    floor = _LOADED_FLOOR if query.asked else _FLOOR
+    sure = _best([each for each in scored if each.score >= floor], _OUTCLASSED)
     if query.asked:  # With a word or two, they mean the lessons that have them.
         whole = _best([each for each in scored if each.covered >= _COVERED], math.inf)
         return sure + [each for each in whole if each not in sure]
