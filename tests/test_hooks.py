@@ -214,7 +214,10 @@ def test_a_failure_that_only_comes_close_is_told_at_a_prompt_but_not_loaded(proj
                    "solution": "Stream the rows."})  # fmt: skip
     task = "Let a customer read an invoice on the billing page"
     assert "Stream the rows." in Agent(project).is_asked(task)
-    assert project.learn("load", task, "--json").json["learnings"] == []
+    done = project.learn("load", task)
+    assert done.out == "" and "--loose gives 1 learning more" in done.err
+    done = project.learn("load", task, "--loose")
+    assert "Stream the rows." in done.out and done.err == ""
 
 
 def test_a_message_holds_three_lessons_and_1200_characters(project):
@@ -459,19 +462,20 @@ def test_a_question_is_told_no_near_miss(project):
 
 
 @pytest.mark.parametrize(
-    "task",
+    ("task", "told"),
     [
-        "Say in the README that an invoice is kept in a Postgres table",
-        "Walk me through how an invoice gets into a Postgres table",
-        "We're sure they don't keep it in Postgres",
+        ("Say in the README that an invoice is kept in a Postgres table", False),
+        ("Walk me through how an invoice gets into a Postgres table", False),
+        ("We're sure they don't keep it in Postgres", False),
+        ("Keep an invoice in a Postgres table and update the README", True),
+        ("Keep invoice comments in a Postgres table", True),
     ],
 )
-def test_work_on_words_and_scraps_of_words_are_told_no_near_miss(project, task):
+def test_work_on_words_and_scraps_of_words_are_told_no_near_miss(project, task, told):
     project.stock({"kind": "antipattern", "title": "The nightly export ran out of memory",
                    "text": "The nightly export ran out of memory. We're told it didn't stream: we don't page, and read every invoice from Postgres.",
                    "solution": "Stream the rows."})  # fmt: skip
-    assert Agent(project).is_asked(task) == ""
-    assert "Stream the rows." in Agent(project).is_asked("Keep an invoice in a Postgres table")
+    assert ("Stream the rows." in Agent(project).is_asked(task)) == told
 
 
 def test_the_words_of_one_file_name_are_one_coincidence(project):

@@ -148,13 +148,43 @@ def test_a_fix_comes_with_its_code_which_an_edit_may_cite(project, history):
     assert add(project, f"{name} in gateway.py", f"{fix}:7-10", "notify")["status"] == "applied"
 
 
-def test_the_code_of_a_fix_is_redacted_and_never_that_of_an_env_file(project):
-    files = {".env": "smtp_host=a\n", "mail.py": 'smtp_host = "a"\n'}
+KEY = "\n".join(["Zm9vYmFy" * 8] * 3)
+
+
+@pytest.mark.parametrize(
+    ("path", "beside"),
+    [
+        ("mail.py", 'password = "inner2x9"'),
+        ("mail.py", f"-----BEGIN RSA PRIVATE KEY-----\n{KEY}"),
+        ("mail.py", KEY),
+        (".env", "pin=inner"),
+        ("prod.env", "pin=inner"),
+        ("config/secrets.yml", "pin: inner"),
+        ("ignored_since.py", "pin = 'inner'"),
+    ],
+)
+def test_no_fix_is_shown_beside_a_secret(project, path, beside):
     project.campaign("mail-out", LOG)
-    project.commit("Start", files)
-    project.commit("Fix `smtp_host` for mail-out", {".env": "smtp_host=inner\n", "mail.py": 'smtp_host = "b"\npassword = "hunter2x9"\n'})  # fmt: skip
+    project.commit("Start", {path: f"smtp_host = 1\n{beside}\n", "port.py": "smtp_port = 1\n"})
+    changed = {path: f"smtp_host = 2\n{beside}\n", "port.py": "smtp_port = 2\n"}
+    project.commit("Fix mail-out\n\n- `smtp_host` was wrong\n- `smtp_port` too", changed)
+    project.git("rm", "-q", "--cached", "--ignore-unmatch", "ignored_since.py")
+    project.commit("Keep it out", {".gitignore": "ignored_since.py\n"})
     sheet = project.learn("review", "mail-out").out
-    assert '+ smtp_host = "b"' in sheet and "hunter2x9" not in sheet and "inner" not in sheet
+    assert re.findall(r"\| diff of (.*):", sheet) == ["port.py"]
+
+
+def test_a_rule_may_cite_a_whole_hunk(project, history):
+    rule = {"pattern": r"\[:max_chars\]", "filePattern": "**/*.py", "message": "Use clip().", "cite": [f"{history['fix']}:4-10"],
+            "bad": {"text": "text[:max_chars]"}, "good": {"text": "clip(text)"}}  # fmt: skip
+    given = json.dumps({"rules": [rule]})
+    done = project.learn("review", "notify", "--answer", "-", "--json", stdin=given)
+    assert done.json["verdicts"][0]["status"] == "applied"
+
+
+def test_another_write_up_at_the_end_of_the_calendar_does_no_harm(project, history):
+    project.campaign("ever", header="Status: completed\nStarted: 0001-01-01\nCompleted: 9999-12-31")
+    assert history["work"] in shown(project, "notify")
 
 
 def test_a_commit_that_only_keeps_the_lessons_is_no_source(project):

@@ -40,3 +40,21 @@ def test_an_edit_that_cites_a_note_follows_its_lines_and_is_flagged_when_they_ch
 def test_a_plan_that_was_rewritten_after_the_write_up_is_left_out(linked):
     linked.commit("Plan the next work", {NOTE: "# Gateways\n\nNext, voice calls.\n"})
     assert "voice calls" not in linked.learn("review", "notify").out
+
+
+def test_a_link_to_an_ignored_file_is_neither_shown_nor_quoted(linked):
+    (linked.root / NOTE).unlink()
+    (linked.root / NOTE).symlink_to("../../docs/keys.md")
+    assert "Kept out of git" not in linked.learn("review", "notify").out
+    (linked.root / "docs/open.md").symlink_to("keys.md")
+    evidence = [{"path": "docs/open.md", "line": 1, "quote": "Kept out of git."}]
+    given = json.dumps({"antipatterns": [{"name": "It was kept out", "evidence": evidence}]})
+    assert "is ignored by git" in linked.learn("notify", "--propose", "-", stdin=given).err
+
+
+def test_a_short_name_that_two_sources_have_is_refused_with_both(project):
+    project.write("docs/notify.md", FOUND)
+    project.campaign("notify", "See docs/notify.md.")
+    edit = {"op": "add", "kind": "antipattern", "cite": ["notify.md:1"], "fields": {"name": "Slow"}}
+    done = project.learn("review", "notify", "--answer", "-", stdin=json.dumps({"edits": [edit]}))
+    assert "could be .planning/campaigns/notify.md or docs/notify.md" in done.out

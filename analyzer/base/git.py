@@ -26,6 +26,8 @@ _PLAIN_DIFF = (
     *("-U0", "-M", "--inter-hunk-context=0", "--no-color", "--no-ext-diff", "--no-textconv"),
     *("--relative", "--ignore-submodules", "--src-prefix=a/", "--dst-prefix=b/"),
 )
+CONTEXT_LINES = 3
+"""Round a change that is shown to a model, which may then quote them."""
 _LOG = ("log", "-z", "--format=%H %at %B", f"--max-count={limits.HISTORY_COMMITS}")
 _COUNTED = lazy_regex(r"([\d-]+)\t[\d-]+\t(?:\0([^\0]+)\0)?([^\0]+)")
 _LISTED = ("log", "--no-walk=unsorted", "--stdin", "--format=%x00%H")
@@ -199,11 +201,10 @@ class Git:
         return output.encode("utf-8", "surrogateescape")
 
     def commit_text(self, hash: str) -> str:
-        """Its message and its changed lines; empty if git does not have it."""
+        """Its message and its changes; empty if git does not have it."""
+        options = ("--format=%B", *_PLAIN_DIFF, f"-U{CONTEXT_LINES}")
         try:
-            shown = _text(
-                self._run("show", "--format=%B", *_PLAIN_DIFF, f"{hash}^{{commit}}", "--")
-            )
+            shown = _text(self._run("show", *options, f"{hash}^{{commit}}", "--"))
         except GitError:
             return ""
         return re.sub(r"(?m)^[-+]", "", shown) + shown

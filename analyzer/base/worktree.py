@@ -8,9 +8,11 @@ from analyzer.base.encoding import decode_anyway
 from analyzer.base.errors import LearnError, UnreadableError
 from analyzer.base.files import read_bytes
 from analyzer.base.git import Git, GitError
+from analyzer.base.lazy_regex import lazy_regex
 from analyzer.base.project import HARNESS, KNOWLEDGE, Project
 
 _NOT_SOURCE = frozenset((".git", "node_modules", "__pycache__", ".tox", "site-packages"))
+_SETTINGS = lazy_regex(r"\.env(?:rc)?(?:\.|$)")
 _KEPT_CHARS = 100_000_000
 
 
@@ -31,6 +33,16 @@ class WorkTree:
         except GitError:
             listed = []
         return [path for path in listed or self._walk() if not is_ours(path)]
+
+    def may_quote(self, path: str) -> bool:
+        """A quote gets committed, so it must not come from a file that is kept out of git."""
+        target = os.path.relpath(os.path.realpath(self._project.root / path), self._project.root)
+        named = {path, target.replace(os.sep, "/")}
+        return named <= self._listed and not any(map(_SETTINGS.search, named))
+
+    @cached_property
+    def _listed(self) -> set[str]:
+        return set(self.paths)
 
     def _walk(self) -> list[str]:
         found: list[str] = []

@@ -92,6 +92,7 @@ def _load(parser: Parser) -> None:
     add(
         "--skill", action="append", dest="skills", default=[], metavar="NAME", help="a skill in use"
     )
+    add("--loose", action="store_true", help="also those that fit the task less surely")
     add("--category", help=_CATEGORY)
     add("--namespace", metavar="NAME", help="only this role or skill")
     shared_flags(parser, writes=False)

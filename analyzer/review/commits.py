@@ -9,9 +9,10 @@ from operator import attrgetter
 from analyzer.base import bundled
 from analyzer.base.commit import Commit
 from analyzer.base.encoding import tidy
-from analyzer.base.git import Git, GitError
+from analyzer.base.git import CONTEXT_LINES, Git, GitError
 from analyzer.base.lazy_regex import lazy_regex
 from analyzer.base.project import KNOWLEDGE, Project
+from analyzer.base.worktree import WorkTree
 from analyzer.campaigns.attribution import attribute_commits
 from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.sources import Campaign
@@ -21,7 +22,6 @@ from analyzer.review.passages import Sources, commit_name
 
 # Together, two pages of a worksheet.
 _MESSAGE_CHARS, _CODE_CHARS = 15_000, 7_000
-_CONTEXT = 3
 # Work is often committed a day after its record, and mended the day after that.
 _SLACK = timedelta(days=2)
 _USUAL = 1000
@@ -29,16 +29,19 @@ _TIME = attrgetter("time")
 _TRAILERS = lazy_regex(r"\n(?:\n(?:[A-Z]\w*(?:-\w+)+|Cc|CC): .*)+\Z")
 
 
-def commit_messages(write_ups: WriteUps, campaigns: Sequence[Campaign]) -> dict[str, Sources]:
+def commit_messages(
+    write_ups: WriteUps, campaigns: Sequence[Campaign], tree: WorkTree
+) -> dict[str, Sources]:
     """For each slug that has any, oldest first."""
     git = Git.at(write_ups.project.root)
     try:
-        return _messages(git, write_ups, campaigns) if git and campaigns else {}
+        chosen = _chosen(git, write_ups, campaigns) if git and campaigns else {}
+        return {slug: _told(git, each, tree) for slug, each in chosen.items() if git}
     except GitError:  # The run says that the history was not read, and a review can do without.
         return {}
 
 
-def _messages(git: Git, write_ups: WriteUps, wanted: Sequence[Campaign]) -> dict[str, Sources]:
+def _chosen(git: Git, write_ups: WriteUps, wanted: Sequence[Campaign]) -> dict[str, list[Commit]]:
     log, slugs = git.log(), {each.slug for each in wanted}
     every = [*wanted, *(each for each in write_ups.campaigns if each.slug not in slugs)]
     own = attribute_commits(write_ups.campaigns, log, slugs, git.files_of)
@@ -59,7 +62,7 @@ def _messages(git: Git, write_ups: WriteUps, wanted: Sequence[Campaign]) -> dict
         if each.slug in slugs or not candidates.isdisjoint(near[each.slug])
     }
     choice = CommitChoice(list(works.values()), log[-_USUAL:], files)
-    return {slug: _told(git, choice.of(works[slug])) for slug in slugs}
+    return {slug: choice.of(works[slug]) for slug in slugs}
 
 
 def _text(project: Project, campaign: Campaign) -> str:
@@ -82,8 +85,9 @@ def _near(campaign: Campaign, wrote: Sequence[Commit], by_time: list[Commit]) ->
     stated = [time for time in (*campaign.period, campaign.date) if time]
     if not (times := stated or sorted(each.time for each in wrote)[:1]):
         return []
-    first = bisect_left(by_time, min(times) - _SLACK, key=_TIME)
-    return by_time[first : bisect_right(by_time, max(times) + _SLACK, key=_TIME)]
+    # The slack goes on the commit: a stated date may be the calendar's last.
+    first = bisect_left(by_time, min(times), key=lambda each: each.time + _SLACK)
+    return by_time[first : bisect_right(by_time, max(times), key=lambda each: each.time - _SLACK)]
 
 
 def _keeps_lessons(paths: Sequence[str]) -> bool:
@@ -92,7 +96,7 @@ def _keeps_lessons(paths: Sequence[str]) -> bool:
     return ours and all(map(is_record, filter(None, paths)))
 
 
-def _told(git: Git, best_first: Sequence[Commit]) -> Sources:
+def _told(git: Git, best_first: Sequence[Commit], tree: WorkTree) -> Sources:
     """Each message whole, and after it the code of its fixes, as far as there is room."""
     kept, room = dict[Commit, list[str]](), _MESSAGE_CHARS
     for each in best_first:
@@ -100,8 +104,8 @@ def _told(git: Git, best_first: Sequence[Commit]) -> Sources:
         if 0 < len(text) <= room:
             kept[each], room = [text], room - len(text)
     mending, room = {each.hash: each for each in kept if tells_of_a_fix(each)}, _CODE_CHARS
-    for hash, patch in git.diffs(list(mending), context=_CONTEXT) if mending else ():
-        for hunk in shown_fixes(mending[hash], patch):
+    for hash, patch in git.diffs(list(mending), context=CONTEXT_LINES) if mending else ():
+        for hunk in shown_fixes(mending[hash], patch, tree.may_quote, bundled.secrets()):
             if len(hunk) <= room:
                 kept[mending[hash]].append(tidy(hunk))
                 room -= len(hunk)

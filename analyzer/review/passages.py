@@ -63,7 +63,9 @@ def cited(citation: str, sources: Sources) -> Passage:
         raise LearnError(f"cite “{citation}” is not PATH:START-END.")
     given, start, end = found[1].removeprefix("./"), int(found[2]), int(found[3] or found[2])
     paths = [given] if given in sources else [p for p in sources if _is_short_for(given, p)]
-    if len(paths) != 1:
+    if paths[1:]:
+        raise LearnError(f"cite “{given}” could be {' or '.join(paths)}. Give the whole name.")
+    if not paths:
         raise LearnError(
             f"cite “{given}” is not one of this target's sources: {', '.join(sources)}."
         )

@@ -33,10 +33,13 @@ def sources_of(project: Project, campaign: Campaign) -> Sources:
 def citable(write_ups: WriteUps, campaigns: Sequence[Campaign]) -> dict[str, Sources]:
     """For each slug."""
     own = {each.slug: sources_of(write_ups.project, each) for each in campaigns}
-    commits, tree = commit_messages(write_ups, campaigns), WorkTree(write_ups.project)
-    # A quote gets committed, so it must not come from a file that is kept out of git.
-    notes = {p for p in tree.paths if p not in write_ups.sources and not _STANDING.match(p)}
-    named = {slug: [p for p in _named(each) if p in notes] for slug, each in own.items()}
+    tree = WorkTree(write_ups.project)
+    commits = commit_messages(write_ups, campaigns, tree)
+
+    def is_note(path: str) -> bool:
+        return path not in write_ups.sources and not _STANDING.match(path) and tree.may_quote(path)
+
+    named = {slug: list(filter(is_note, _named(each))) for slug, each in own.items()}
     edits = _edits(write_ups.project, {p for slug in own for p in (*own[slug], *named[slug])})
     return {
         slug: {

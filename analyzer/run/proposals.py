@@ -221,9 +221,7 @@ class Proposals:
             raise LearnError(f"{path} is what learn writes, not a source.")
         if not (self._project.root / path).is_file():
             raise LearnError(f"{path} does not exist.")
-        # The quote gets committed, so it must not come from a file that is kept out of git.
-        private = re.search(r"(?:^|/)\.env(?:\.|$)", path) or path not in self._tree.paths
-        if private and not path.startswith(".planning/"):
+        if not (self._tree.may_quote(path) or path.startswith(".planning/")):
             raise LearnError(f"{path} is ignored by git or holds settings, so it is not quoted.")
         return path
 

@@ -79,14 +79,17 @@ def _at_start(store: Store, tasks: Sequence[str]) -> list[list[Learning]]:
     return ranking.within_limit(with_opposites(store, chosen, TELLABLE))
 
 
-def load(store: Store, task: str, skills: Sequence[str], wanted: Filter) -> list[list[Learning]]:
+def load(
+    store: Store, task: str, skills: Sequence[str], wanted: Filter, *, loose: bool = False
+) -> list[list[Learning]]:
     """Each lesson with its opposites, the newest first."""
     from analyzer.rules.hazards import hazards, named_in
     from analyzer.store.rivals import distinct, with_opposites
 
     wanted = TELLABLE._replace(category=wanted.category, namespace=wanted.namespace)
     if task.strip():
-        found = _relevant(store, task, wanted._replace(statuses=("active", "pending-review")))
+        doubtful_too = wanted._replace(statuses=("active", "pending-review"))
+        found = _relevant(store, task, doubtful_too, loose=loose)
         if not wanted.namespace and wanted.category in (None, "tech"):
             found[3:3] = [ranking.built_in(each) for each in named_in(hazards(), task)][:3]
     else:  # The surest and newest; those of the skills in use come first.
@@ -100,9 +103,9 @@ def load(store: Store, task: str, skills: Sequence[str], wanted: Filter) -> list
     return ranking.within_limit(with_opposites(store, chosen, wanted))
 
 
-def _relevant(store: Store, task: str, wanted: Filter) -> list[Learning]:
+def _relevant(store: Store, task: str, wanted: Filter, *, loose: bool = False) -> list[Learning]:
     query = Query(task, asked=True)
-    return _lessons(store, relevance.bearing_on(_fits(store, query, wanted), query))
+    return _lessons(store, relevance.bearing_on(_fits(store, query, wanted), query, loose=loose))
 
 
 def _fits(store: Store, query: Query, wanted: Filter) -> list[Fit]:

@@ -24,7 +24,7 @@ _UNRELATED = 1000
 # this much larger.
 _MORE = 100
 # A person who asks a young store would rather see one lesson too many. This fades as it grows.
-_IF_ASKED = 6.5
+_IF_ASKED, _YOUNG = 8.0, 200
 _EVERYDAY_SHARE = 0.03
 # A lesson is about the words of its name. Elsewhere a word may be there in passing.
 _IN_PASSING, _USUAL_WORDS = 1.0, 50
@@ -39,8 +39,8 @@ _SAME_CODE, _WHOLE_TASK = 2.0, 5.0
 _IN_ONE_NAME = 0.25
 # Under this, a lesson is as likely as not to share no more than a subject.
 _FLOOR = 8.0
-# What is loaded is there all session. Any higher, and hardly a task would get a lesson.
-_LOADED_FLOOR = 10.0
+# What is loaded is there all session, so four in five must bear on the task.
+_LOADED_FLOOR, _IF_LOOSE = 12.0, 3.0
 # A prompt is the last moment before the work, and a missed failure costs more than a line.
 _LIKELY_FLOOR = 2.0
 # What it takes beyond the floor: a question changes nothing, and a success warns of nothing.
@@ -55,22 +55,21 @@ _CODE_NAME = lazy_regex(r"\b(?:[^\W_]+(?:[_./-][^\W_]+)+|[A-Z]?[a-z]+[A-Z]\w+)")
 _QUESTION = lazy_regex(
     r"(?i)\W*(?:(?:can|could) you |please )?"
     r"(?:what|which|where|who|when (?:is|was|did)|how(?:['’]s| does| do| is| are| many| much)"
-    r"|why|is|are|was|were|does|did|explain|describe|list|show|print|count|summari[sz]e"
+    r"|why|is|are|was|were|does|did|explain|describe|list|show|summari[sz]e"
     r"|(?:tell|walk|remind) me)\b"
 )
-# Work on words runs nothing, whichever code it names.
+# Work on words runs nothing, whichever code it names. After the first clause it is an extra.
 _ON_WORDS = lazy_regex(
-    r"(?i)\b(?:readme|changelog|docstrings?|comments?(?! out)|typos?|spelling|wording|reword"
-    r"|proofread|commit message|(?:PR|pull request) description|release notes)\b"
+    r"(?i)(?:(?!\band\b|[,;.] ).){0,200}?\b(?:readme|changelog|docstrings?|typos?|spelling|wording"
+    r"|reword|proofread|commit message|(?:PR|pull request) description|release notes)\b"
 )
-# What an apostrophe leaves behind.
-_CLIPPED = frozenset("re ll ve don doesn didn isn aren wasn won couldn shouldn wouldn".split())
+_CONTRACTED = lazy_regex(r"(?i)\b[a-z]{1,6}n['’]t\b|['’](?:re|ll|ve)\b")
 
 
 class Query:
     def __init__(self, text: str, command: str | None = None, *, asked: bool = False) -> None:
         """With a `command`, the text is what that printed."""
-        said = words_of(text[:_READ_CHARS])
+        said = words_of(text[:_READ_CHARS] if command is not None else _uncontracted(text))
         every = (*said, *words_of((command or "")[:300]))
         telling = {stem(word): word for word in every if word not in FILLER and not _is_noise(word)}
         self.words = dict(list(telling.items())[:_MOST_WORDS])
@@ -82,13 +81,17 @@ class Query:
         """The stems of each code name. In an error, a long one is the surest sign."""
         self.asked = asked
         self.is_question = bool(_QUESTION.match(text))
-        self.is_on_words = command is None and not asked and bool(_ON_WORDS.search(text))
+        self.is_on_words = command is None and not asked and bool(_ON_WORDS.match(text))
+
+
+def _uncontracted(task: str) -> str:
+    """What an apostrophe leaves behind, such as "don" and "re", would pass for rare words."""
+    return _CONTRACTED.sub("", task[:_READ_CHARS])
 
 
 def _is_noise(word: str) -> bool:
-    """Scraps, line numbers and counts. Three digits may be a status code."""
-    is_scrap = word in _CLIPPED or (len(word) < 2 and word.isascii())
-    return is_scrap or (word.isdigit() and len(word) < 3)
+    """Line numbers and counts. Three digits may be a status code."""
+    return (len(word) < 2 and word.isascii()) or (word.isdigit() and len(word) < 3)
 
 
 class Fit(NamedTuple):
@@ -135,7 +138,7 @@ def fit(lesson: Learning, query: Query, weights: Mapping[str, float], size: int)
     covered = sum(map(weights.__getitem__, shared)) / (sum(weights.values()) or 1)
     covered *= bool(shared - EVERYDAY)
     aptness = _aptness(lesson, query, part, name) + _WHOLE_TASK * covered
-    aptness += _IF_ASKED * query.asked * _MORE / (size + _MORE)
+    aptness += _IF_ASKED * query.asked * _YOUNG / (size + _YOUNG)
     own_score = score(shared & query.own)
     return Fit(lesson, score(shared), covered, own_score, shared, sum(part.values()), aptness)
 
@@ -163,10 +166,10 @@ def showing_error(fits: Sequence[Fit]) -> list[Learning]:
     return _best(shown, _OUTCLASSED_AT_ERROR)
 
 
-def bearing_on(fits: Sequence[Fit], query: Query) -> list[Learning]:
+def bearing_on(fits: Sequence[Fit], query: Query, *, loose: bool = False) -> list[Learning]:
     """The best first."""
     scored = [e._replace(score=e.score + e.aptness - _handicap(e.lesson, query)) for e in fits]
-    floor = _LOADED_FLOOR if query.asked else _FLOOR
+    floor = _LOADED_FLOOR - _IF_LOOSE * loose if query.asked else _FLOOR
     sure = _best([each for each in scored if each.score >= floor], _OUTCLASSED)
     if query.asked:  # With a word or two, they mean the lessons that have them.
         whole = _best([each for each in scored if each.covered >= _COVERED], math.inf)
