@@ -52,6 +52,17 @@ def test_a_link_to_an_ignored_file_is_neither_shown_nor_quoted(linked):
     assert "is ignored by git" in linked.learn("notify", "--propose", "-", stdin=given).err
 
 
+def test_too_many_citations_are_refused_with_the_limit(linked):
+    edit = {
+        "op": "add",
+        "kind": "antipattern",
+        "cite": [f"{NOTE}:3"] * 9,
+        "fields": {"name": "Slow"},
+    }
+    done = linked.learn("review", "notify", "--answer", "-", stdin=json.dumps({"edits": [edit]}))
+    assert "is too long: 8 at most" in done.out
+
+
 def test_a_short_name_that_two_sources_have_is_refused_with_both(project):
     project.write("docs/notify.md", FOUND)
     project.campaign("notify", "See docs/notify.md.")

@@ -29,6 +29,8 @@ def schema_errors(value: object, schema: str) -> list[str]:
 
 def _brief(error: Any) -> str:
     message: str = error.message
+    if error.validator in ("maxItems", "maxLength"):
+        message += f": {error.validator_value} at most"
     return message if len(message) < 240 else f"{message[:80]}…{message[-140:]}"
 
 
