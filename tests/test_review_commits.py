@@ -145,7 +145,10 @@ def test_a_fix_comes_with_its_code_which_an_edit_may_cite(project, history):
     assert "3| diff of gateway.py:\n4|   @retry.on(Busy)" in sheet and sheet.count("| diff of") == 1
     name, fix = "`except Exception` hid a cut emoji", history["fix"]
     assert add(project, name, f"{fix}:1", "notify")["status"] == "refused"
-    assert add(project, f"{name} in gateway.py", f"{fix}:7-10", "notify")["status"] == "applied"
+    assert (
+        add(project, f"{name} in gateway.py, until {fix}", f"{fix}:7-10", "notify")["status"]
+        == "applied"
+    )
 
 
 KEY = "\n".join(["Zm9vYmFy" * 8] * 3)

@@ -35,10 +35,11 @@ class Passage(NamedTuple):
         return Evidence(self.quote, self.path, self.start + self.lead)
 
     def text_in(self, sources: Sources) -> str:
-        """With the name of the file, if the lines are from a commit's diff."""
+        """Lines of a commit come with its hash, and those of a diff with the file's name."""
         lines = sources[self.path]
-        named = [each for each in lines[: self.start] if each.startswith(DIFF_OF)]
-        return "\n".join((*named[-1:] * is_commit(self.path), *lines[self.start - 1 : self.end]))
+        diffs = [each for each in lines[: self.start] if each.startswith(DIFF_OF)]
+        about = (self.path, *diffs[-1:]) if is_commit(self.path) else ()
+        return "\n".join((*about, *lines[self.start - 1 : self.end]))
 
 
 def commit_name(hash: str) -> str:

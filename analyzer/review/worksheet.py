@@ -81,7 +81,7 @@ def for_campaign(
         (here if home == page else elsewhere).append(each)
     elsewhere.sort(key=lambda each: not isinstance(each, AntiPattern | Pattern))
     shown = {(line.path, line.number) for line in lines}
-    paths, own = dict.fromkeys(each.path for each in lines), {s.path for s in campaign.sources}
+    paths, own = dict.fromkeys(path for path, _ in at), {s.path for s in campaign.sources}
     unread = (each for source in campaign.sources for each in source.unknown_sections)
     return _rendered(
         store,
