@@ -62,6 +62,18 @@ def test_init_does_every_step_and_a_second_run_changes_nothing(demo, tmp_path):
     assert demo.learn("init", "--yes").code == 0 and demo.snapshot() == before
 
 
+def test_with_many_imported_failures_it_has_repeats_checked_before_guards_are_written(demo):
+    demo.write("CLAUDE.md", "# Notes\n")
+    names = "quota cookie locale cursor favicon webhook sitemap avatar captcha".split()
+    entries = "".join(
+        f"### A broken {name}\n- **Failure mode:** The {name} broke.\n" for name in names
+    )
+    demo.write(".planning/knowledge/old-antipatterns.md", f"## Failed Patterns\n{entries}")
+    first, second = demo.learn("init", "--yes").out.strip().split("\n")[-2:]
+    assert first.startswith("Next: `learn review --repeats --with claude`")
+    assert second.startswith("Then: `learn review --unguarded --with claude`")
+
+
 def test_it_needs_no_planning_folder_no_git_and_no_agent(project):
     shutil.rmtree(project.root / ".planning")
     project.write("docs/postmortems/disk.md", INCIDENT)
