@@ -12,9 +12,11 @@ from analyzer.base.project import Project
 from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.resolve import resolve
 from analyzer.review.answer import Answer, MalformedError, parse_answer
+from analyzer.review.citable import citable
 from analyzer.review.log import ReviewLog
 from analyzer.review.passages import digest_of
-from analyzer.review.sources import citable, sources_of
+from analyzer.review.sources import sources_of
+from analyzer.review.status import is_reviewed
 from analyzer.review.worksheet import HEADLESS_SOURCE_CHARS, paged
 from analyzer.run.pipeline import Options
 from analyzer.run.reviewing import CampaignSheet, Reviewed, Sheet
@@ -37,10 +39,12 @@ def campaign_calls(project: Project, options: Options, *, again: bool) -> tuple[
     log, wanted = ReviewLog(project), list[Series]()
     write_ups = WriteUps(project)
     campaigns = resolve(write_ups, options.targets, everything=options.everything)
-    sources = citable(write_ups, campaigns)
     with Store(project) as store:
         forgotten = set() if options.targets else left_out(store)
-    for campaign in (each for each in campaigns if each.slug not in forgotten):
+    campaigns = [each for each in campaigns if each.slug not in forgotten]
+    waiting = [each for each in campaigns if again or not is_reviewed(project, log, each)]
+    sources = citable(write_ups, waiting)
+    for campaign in waiting:
         slug, digest = campaign.slug, digest_of(sources_of(project, campaign))
         pages = len(paged(sources[slug], HEADLESS_SOURCE_CHARS))
         one = replace(options, targets=[str(project.root / campaign.main.path)], everything=False)
@@ -51,8 +55,8 @@ def campaign_calls(project: Project, options: Options, *, again: bool) -> tuple[
 
         read = log.pages_read(slug, digest)
         left = [page for page in range(1, pages + 1) if again or (page, pages) not in read]
-        wanted.append(list(map(call, left)) if again or not log.is_read(slug, digest) else [])
-    return list(filter(None, wanted)), wanted.count([])
+        wanted.append(list(map(call, left)))
+    return wanted, len(campaigns) - len(waiting)
 
 
 def review_with(

@@ -9,18 +9,18 @@ from analyzer.repeats.incidents import in_order
 from analyzer.repeats.kin import kin_pages
 from analyzer.review.verdict import Item, Verdict
 from analyzer.store.claims import claim, sightings
+from analyzer.store.compared import FAILURE_TELLINGS
 from analyzer.store.events import Event
-from analyzer.store.model import Filter, Learning
+from analyzer.store.model import Learning
 from analyzer.store.store import Store
 
-_TELLINGS = Filter("antipattern", statuses=("active",), layers=("project",), every_telling=True)
 # As many as fit in a command's output; asked headless, a model can take more, and misses less.
 _A_PAGE, _A_HEADLESS_PAGE = 30, 120
 
 
 def failures(store: Store, ids: Sequence[str]) -> list[Learning]:
     """Those of a page that still stand."""
-    listed = [each for id in ids for each in store.index.select(_TELLINGS, telling=id)]
+    listed = [each for id in ids for each in store.index.select(FAILURE_TELLINGS, telling=id)]
     return _in_own_words(store, listed)
 
 
@@ -30,21 +30,9 @@ def _in_own_words(store: Store, listed: Sequence[Learning]) -> list[Learning]:
     return [own[each.id]._replace(same_as=each.same_as) for each in listed]
 
 
-def compared(store: Store) -> dict[str, Learning]:
-    """The tellings on which a model has had its say, by their ids."""
-    if not store.index.rows("""SELECT 1 FROM events WHERE instr(body, '"compared"') LIMIT 1"""):
-        return {}
-    return {each.id: each for each in store.index.select(_TELLINGS) if each.occasion}
-
-
-def is_no_repeat(a: Learning | None, b: Learning | None) -> bool:
-    """Whether a review has found them to be two failures, or one occasion told twice."""
-    return bool(a and b and (a.as_lesson().id != b.as_lesson().id or a.occasion == b.occasion))
-
-
 def to_compare(store: Store, *, again: bool, headless: bool) -> list[list[Learning]]:
     """In pages."""
-    listed = store.index.select(_TELLINGS, "telling")
+    listed = store.index.select(FAILURE_TELLINGS, "telling")
     tellings = {each.id: each for each in _in_own_words(store, listed)}
     told = in_order(
         next(sightings(each._replace(occasion=None) if again else each))

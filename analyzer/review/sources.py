@@ -1,54 +1,20 @@
-"""What a review may cite: the write-up, the notes that it links, and its commits' messages."""
+"""The redacted lines of a write-up, and of the other files that its edits rest on."""
 
-import posixpath
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 
 from analyzer.base import bundled
 from analyzer.base.encoding import tidy
-from analyzer.base.git import Git, GitError
-from analyzer.base.lazy_regex import lazy_regex
 from analyzer.base.project import Project
 from analyzer.base.worktree import WorkTree
-from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.sources import Campaign
-from analyzer.review.commits import commit_messages
 from analyzer.review.edits import Edit
 from analyzer.review.passages import Sources, is_commit
-
-# About one page of a worksheet.
-_NOTES_CHARS = 12_000
-_NOTE = lazy_regex(r"(?<![\w./:-])[\w./-]{1,200}\.md\b")
-# These are about the whole project, whichever work names them.
-_STANDING = lazy_regex(r"[^/]+$|.*/(?:README|AGENTS|CLAUDE|CHANGELOG|SKILL)\.md$")
 
 
 def sources_of(project: Project, campaign: Campaign) -> Sources:
     """The write-up alone. A change to this is what asks for a new review."""
     paths = (each.path for each in reversed(campaign.sources))
-    return {path: _lines(project.read_text(path) or "") for path in paths}
-
-
-def citable(write_ups: WriteUps, campaigns: Sequence[Campaign]) -> dict[str, Sources]:
-    """For each slug."""
-    own = {each.slug: sources_of(write_ups.project, each) for each in campaigns}
-    tree = WorkTree(write_ups.project)
-    commits = commit_messages(write_ups, campaigns, tree)
-
-    def is_note(path: str) -> bool:
-        return path not in write_ups.sources and not _STANDING.match(path) and tree.may_quote(path)
-
-    named = {slug: list(filter(is_note, _named(each))) for slug, each in own.items()}
-    edits = _edits(write_ups.project, {p for slug in own for p in (*own[slug], *named[slug])})
-    return {
-        slug: {
-            **each,
-            **_fitting([p for p in named[slug] if not _has_moved_on(p, each, edits)], tree),
-            **commits.get(slug, {}),
-        }
-        for slug, each in own.items()
-    }
+    return {path: lines_of(project.read_text(path) or "") for path in paths}
 
 
 def cited_by(project: Project, campaign: Campaign, edits: Sequence[Edit]) -> Sources:
@@ -57,41 +23,8 @@ def cited_by(project: Project, campaign: Campaign, edits: Sequence[Edit]) -> Sou
         return {}
     own, tree = sources_of(project, campaign), WorkTree(project)
     others = {passage.path for edit in edits for passage in edit.passages} - own.keys()
-    return {**own, **{p: _lines(tree.text(p)) for p in sorted(others) if not is_commit(p)}}
+    return {**own, **{p: lines_of(tree.text(p)) for p in sorted(others) if not is_commit(p)}}
 
 
-def _edits(project: Project, paths: Collection[str]) -> dict[str, list[int]]:
-    """For each file, the commits that wrote in it: 0 is the newest of them all."""
-    git, edits, ages = Git.at(project.root), defaultdict[str, list[int]](list), dict[str, int]()
-    with suppress(GitError):
-        for hash, path in git.edits_to(paths) if git and paths else ():
-            edits[path].append(ages.setdefault(hash, len(ages)))
-    return edits
-
-
-def _has_moved_on(note: str, write_up: Iterable[str], edits: Mapping[str, list[int]]) -> bool:
-    """A plan that was rewritten after the write-up tells of other work by now."""
-    written = [age for path in write_up for age in edits.get(path, ())]
-    return any(age < min(written, default=0) for age in edits.get(note, [])[:-1])
-
-
-def _fitting(notes: Iterable[str], tree: WorkTree) -> Sources:
-    """Whole notes, in the order in which they are named, as far as there is room."""
-    kept, room = dict[str, Sequence[str]](), _NOTES_CHARS
-    for path in dict.fromkeys(notes):
-        if 0 < len(text := tree.text(path)) <= room:
-            kept[path] = _lines(text)
-            room -= len(text)
-    return kept
-
-
-def _named(write_up: Sources) -> Iterable[str]:
-    """A path may start at the project's root or beside the file that gives it."""
-    for path, lines in write_up.items():
-        for name in _NOTE.findall("\n".join(lines)):
-            for folder in ("", posixpath.dirname(path)):
-                yield posixpath.normpath(posixpath.join(folder, name))
-
-
-def _lines(text: str) -> list[str]:
+def lines_of(text: str) -> list[str]:
     return bundled.secrets().redact(tidy(text)).split("\n")

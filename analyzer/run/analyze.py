@@ -17,7 +17,6 @@ from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry import Telemetry
 from analyzer.repeats.grouping import earlier_sightings, marked
 from analyzer.repeats.model import Sighting
-from analyzer.review.comparing import is_no_repeat
 from analyzer.review.edits import Draft
 from analyzer.review.log import ReviewLog
 from analyzer.review.sources import cited_by
@@ -27,6 +26,7 @@ from analyzer.rules.sources.candidates import campaign_rules
 from analyzer.rules.sources.changes import read_changes
 from analyzer.run.proposals import Proposals
 from analyzer.run.result import Result
+from analyzer.store.compared import is_no_repeat
 from analyzer.store.from_findings import lesson_id
 from analyzer.store.model import Learning
 from analyzer.text.escaping import plural
@@ -93,7 +93,9 @@ class Analysis:
 
     def _seen_before(self, id: str) -> list[Sighting]:
         """By like words, unless a review has said otherwise."""
-        ours, alike = self._compared.get(lesson_id(id)), self._earlier.get(id, ())
+        alike = self._earlier.get(id, [])
+        if not (ours := self._compared.get(lesson_id(id))):
+            return alike
         return [e for e in alike if not is_no_repeat(ours, self._compared.get(lesson_id(e.id)))]
 
 

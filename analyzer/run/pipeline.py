@@ -14,7 +14,6 @@ from analyzer.campaigns.history import gather_history
 from analyzer.campaigns.resolve import resolve
 from analyzer.campaigns.sources import Campaign
 from analyzer.campaigns.telemetry import AUDIT_LINES, gather_telemetry
-from analyzer.review.comparing import compared
 from analyzer.review.edits import Edit
 from analyzer.rules.merge import merge_rules
 from analyzer.run.analyze import Analysis
@@ -23,6 +22,7 @@ from analyzer.run.lessons import Lineage
 from analyzer.run.result import Result
 from analyzer.run.setbacks import Setbacks
 from analyzer.run.writer import Writer
+from analyzer.store.compared import compared
 from analyzer.store.left_out import left_out, taking_back
 from analyzer.store.linking import record_with_links
 from analyzer.store.store import Store

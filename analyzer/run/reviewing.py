@@ -12,12 +12,13 @@ from analyzer.campaigns.discover import WriteUps
 from analyzer.campaigns.resolve import NONE_COMPLETED
 from analyzer.review import worksheet
 from analyzer.review.answer import Answer
+from analyzer.review.citable import citable
 from analyzer.review.guarding import Guarding
 from analyzer.review.judge import Judge
 from analyzer.review.kinds import kind_of, name_of
 from analyzer.review.log import ReviewLog
 from analyzer.review.passages import Sources, cited, digest_of
-from analyzer.review.sources import citable, sources_of
+from analyzer.review.sources import sources_of
 from analyzer.review.verdict import Item, Verdict, in_order
 from analyzer.rules.guards.book import GuardBook
 from analyzer.rules.guards.model import Guard
