@@ -17,11 +17,12 @@ def run(arguments: Namespace) -> int:
     wanted = Filter(category=category, namespace=arguments.namespace)
     with open_store(arguments) as store:
         for_task = partial(load, store, " ".join(arguments.task), arguments.skills, wanted)
+        has_floor = arguments.task and not arguments.loose
         loaded = for_task(loose=arguments.loose)
         lessons = [each for group in loaded for each in group]
         store.count_reads(lessons)
         present(arguments, lessons, loaded_text(loaded, store.project.name) if loaded else "")
-        if more := sum(map(len, for_task(loose=True))) - len(lessons):
+        if has_floor and (more := sum(map(len, for_task(loose=True))) - len(lessons)):
             notify([f"--loose gives {plural(more, 'learning')} more, which may fit less well."])
         elif not loaded:
             stocked = store.index.count(Filter())

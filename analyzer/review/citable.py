@@ -32,7 +32,8 @@ def citable(write_ups: WriteUps, campaigns: Sequence[Campaign]) -> dict[str, Sou
         return path not in write_ups.sources and not _STANDING.match(path) and tree.may_quote(path)
 
     named = {slug: list(filter(is_note, _named(each))) for slug, each in own.items()}
-    edits = _edits(write_ups.project, {p for slug in own for p in (*own[slug], *named[slug])})
+    files = {path for slug in own for path in (*own[slug], *named[slug])}
+    edits = _edits(write_ups.project, files) if any(named.values()) else {}
     return {
         slug: {
             **each,
@@ -47,7 +48,7 @@ def _edits(project: Project, paths: Collection[str]) -> dict[str, list[int]]:
     """For each file, the commits that wrote in it: 0 is the newest of them all."""
     git, edits, ages = Git.at(project.root), defaultdict[str, list[int]](list), dict[str, int]()
     with suppress(GitError):
-        for hash, path in git.edits_to(paths) if git and paths else ():
+        for hash, path in git.edits_to(paths) if git else ():
             edits[path].append(ages.setdefault(hash, len(ages)))
     return edits
 

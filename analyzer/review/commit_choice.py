@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from analyzer.base.commit import Commit
-from analyzer.repeats.resemblance import Profile, cosine
+from analyzer.repeats.resemblance import Profile, Resemblance, cosine
 from analyzer.review.fixes import is_fix, is_record
 from analyzer.text.terms import stems
 
@@ -17,8 +17,6 @@ _ALIKE = 0.2
 _IF_TIED = 2.5
 # One commit may hold two campaigns' work. But not if it fits the other this much better.
 _OUTCLASSED = 1.5
-# As if this many commits on other things had come first, so that a short history's words weigh.
-_PRIOR = 30
 
 
 class Work(NamedTuple):
@@ -39,8 +37,7 @@ class CommitChoice:
     ) -> None:
         """`usual` shows which words are common here. `files` has those of each candidate."""
         self._works, self._files = works, files
-        self._size = len(usual) + _PRIOR
-        self._holders = Counter(root for each in usual for root in set(stems(each.message)))
+        self._usual = Resemblance([dict.fromkeys(stems(each.message), 1.0) for each in usual])
         self._profile, self._best_fit = cache(self._weighed), cache(self._fit_of_any)
 
     def of(self, work: Work) -> list[Commit]:
@@ -77,7 +74,5 @@ class CommitChoice:
         return {path for path in self._files[commit.hash] if path and not is_record(path)}
 
     def _weighed(self, text: str) -> Profile:
-        return {
-            root: (1 + math.log(count)) * math.log(self._size / (1 + self._holders[root]))
-            for root, count in Counter(stems(text)).items()
-        }
+        counts = Counter(stems(text))
+        return self._usual.centre([{root: 1 + math.log(count) for root, count in counts.items()}])

@@ -33,10 +33,11 @@ def commit_messages(
     write_ups: WriteUps, campaigns: Sequence[Campaign], tree: WorkTree
 ) -> dict[str, Sources]:
     """For each slug that has any, oldest first."""
-    git = Git.at(write_ups.project.root)
+    if not (campaigns and (git := Git.at(write_ups.project.root))):
+        return {}
     try:
-        chosen = _chosen(git, write_ups, campaigns) if git and campaigns else {}
-        return {slug: _told(git, each, tree) for slug, each in chosen.items() if git}
+        chosen = _chosen(git, write_ups, campaigns)
+        return {slug: _told(git, each, tree) for slug, each in chosen.items()}
     except GitError:  # The run says that the history was not read, and a review can do without.
         return {}
 
